@@ -1,0 +1,46 @@
+/** Ruby and Rails, with Perl and Lua, whose one-liners work alike. */
+import type { Table } from "../row.ts";
+import { fixesWith, LOADS_PROJECT, OUTWARD, QUERY, RUNNER, TASKS } from "./shapes.ts";
+
+export const RUBY: Table = {
+  "ruby perl": {
+    reader: "interpreter",
+    takes: "-e -E -I -r",
+    attached: "-i -M -m -F -x -C -W",
+    when: {
+      "-i": { is: "write", writes: "files", opaque: true },
+      "-e -E": { reader: "interpreter" },
+      "-v": { beyond: "run" },
+    },
+  },
+  "lua luajit Rscript julia": { reader: "interpreter", takes: "-e" },
+  "cpan cpanm": "destroy",
+  luarocks: { sub: { "list show": "read", "install remove": "destroy" } },
+  gem: {
+    when: { "-v": "read" },
+    sub: {
+      "list info which contents env environment dependency specification": "read",
+      "search outdated": QUERY,
+      "install i uninstall update cleanup push yank pristine": "destroy",
+    },
+  },
+  // A Gemfile is Ruby code, so Bundler's listings are not certain reads.
+  "bundle bundler": {
+    is: "destroy",
+    when: { "-v": "read" },
+    sub: { "exec e": RUNNER, "install update add remove clean": OUTWARD, "init gem lock binstubs": "write" },
+  },
+  "rails rake": {
+    ...LOADS_PROJECT,
+    sub: {
+      "db:migrate:status db:version db:test:prepare": "run",
+      "db:schema:dump credentials:edit app:update": "write",
+      "db:* destroy d": "destroy",
+      "generate g new": { is: "write", when: { "-p --pretend": "run" } },
+    },
+    otherwise: TASKS,
+  },
+  "rubocop standardrb": fixesWith("-a -A -x --autocorrect --autocorrect-all --auto-correct --fix --auto-gen-config"),
+  "rspec cucumber": LOADS_PROJECT,
+  "cap kamal": TASKS,
+};

@@ -1,0 +1,40 @@
+/** The readers, by the names that rows use. */
+import type { ReaderName } from "../row.ts";
+import { awk } from "./awk.ts";
+import { dd, fd, find, gitCheckout, mktemp, packer, pdftotext, remove, rsync, tar, zip } from "./files.ts";
+import { curl, forgeApi, httpie, wget } from "./http.ts";
+import type { Reader } from "./reader.ts";
+import { env, interpreter, python, script, shell, sysctl, task, tmux, xargs } from "./runners.ts";
+import { sed } from "./sed.ts";
+import { sql, sqlite } from "./sql.ts";
+
+export const READERS: Readonly<Record<ReaderName, Reader>> = {
+  awk,
+  curl,
+  dd,
+  env,
+  fd,
+  find,
+  "forge api": forgeApi,
+  "git checkout": gitCheckout,
+  httpie,
+  interpreter,
+  mktemp,
+  packer,
+  pdftotext,
+  python,
+  remove,
+  rsync,
+  script,
+  sed,
+  shell,
+  sql,
+  sqlite,
+  sysctl,
+  tar,
+  task,
+  tmux,
+  wget,
+  xargs,
+  zip,
+};

@@ -1,0 +1,73 @@
+/** Programs that run a command, a script or a task that their arguments name. */
+import { among, hasExactly, valuesOf } from "../options.ts";
+import { ANY, either, FETCHED, isKnown, PATH } from "../unknown.ts";
+import type { Call, Finding } from "./reader.ts";
+
+export function env({ args }: Call): Finding {
+  const words = args.operands[0] === "-" ? args.operands.slice(1) : args.operands;
+  const at = words.findIndex((word) => !/^\w+=/.test(word));
+  const script = valuesOf(args, ["-S", "--split-string"])[0];
+  if (script !== undefined) return { script: [script, ...words].join(" ") };
+  return at < 0 ? {} : { settings: words.slice(0, at), commands: [words.slice(at)] };
+}
+
+export function xargs({ args, stdin }: Call): Finding {
+  const fromFile = among(args, ["-a", "--arg-file"]).length > 0;
+  const item = fromFile || /["'\\]/.test(stdin) ? ANY : either(stdin, PATH);
+  const command = args.operands.length > 0 ? args.operands : ["echo"];
+  const replaced = valuesOf(args, ["-I", "-i", "-J", "--replace"]).at(-1);
+  if (replaced === undefined) return { commands: [[...command, item, item]] };
+  return { commands: [command.map((word) => word.replaceAll(replaced || "{}", item))] };
+}
+
+export function shell({ args, stdin }: Call): Finding {
+  const [first, ...rest] = args.operands;
+  if (hasExactly(args, ["-c"])) return { script: first ?? "", scriptArgs: rest };
+  if (first === undefined || first === "-" || hasExactly(args, ["-s"])) return { script: stdin };
+  return { effect: first.includes(FETCHED) ? "destroy" : "run" };
+}
+
+/** `watch` and the like join their operands and give them to a shell. */
+export function script({ args }: Call): Finding {
+  return { script: args.operands.join(" ") };
+}
+
+/** Code cannot be judged from its text. Code straight off the network is a danger whatever it says. */
+export function interpreter({ args, stdin }: Call): Finding {
+  const inline = valuesOf(args, ["-c", "-e", "-E", "-p", "-r", "--eval", "--print"]);
+  const file = args.operands[0] ?? "-";
+  const code = inline.length > 0 ? inline[0]! : file === "-" ? stdin : file;
+  return { effect: code === FETCHED ? "destroy" : "run" };
+}
+
+/** A module, or Django's `manage.py`, is a program with a row of its own. */
+export function python(call: Call): Finding {
+  const at = call.words.indexOf("-m");
+  if (at >= 0 && hasExactly(call.args, ["-m"])) {
+    const [module = ANY, ...rest] = call.words.slice(at + 1);
+    return { effect: "run", commands: [[module, ...rest]] };
+  }
+  const [file = "", ...rest] = call.args.operands;
+  return /(^|\/)manage\.py$/.test(file) ? { effect: "run", commands: [["django-admin", ...rest]] } : interpreter(call);
+}
+
+const OUTWARD =
+  /(^|:)(deploy|publish|release|migrate|rollback|(un)?install)($|[:_-])|^db[:_-](push|reset|drop|seed|setup|migrate)/;
+const REHEARSAL = /test|check|lint|dry|status|build|generate|create|notes|preview|list/;
+
+/** A task's body is the project's own code, but some names leave no doubt about what it is for. */
+export function task({ args }: Call): Finding {
+  const outward = args.operands.slice(0, args.dashes || undefined).some((name) =>
+    isKnown(name) && !/[/=.]/.test(name) && OUTWARD.test(name) && !REHEARSAL.test(name)
+  );
+  return { effect: outward && !hasExactly(args, ["-n", "--dry-run"]) ? "destroy" : "run" };
+}
+
+/** tmux takes further commands after a `;`, and runs what a format holds in `#(…)`. */
+export function tmux({ words }: Call): Finding {
+  return { effect: words.some((word) => /;$|#\(/.test(word)) ? "run" : "read" };
+}
+
+export function sysctl({ words }: Call): Finding {
+  return { effect: words.some((word) => /=|^(-[wpf]|--(write|load|system))/.test(word)) ? "destroy" : "read" };
+}

@@ -1,0 +1,93 @@
+/**
+ * The format of the program tables. A key, or a list of options, is names separated by spaces.
+ * `docs/architecture.md` walks through adding a row.
+ */
+import type { CommandEffect, Reach } from "./command.ts";
+
+/** What is known of a program or a subcommand. A bare effect means `{ is: effect }`. */
+export type Row = CommandEffect | Spec;
+
+export type Table = Readonly<Record<string, Row>>;
+
+export interface Spec {
+  /** Its effect. Default: `write` with `writes`, otherwise `read`. With `sub`, its effect when given no subcommand. */
+  readonly is?: CommandEffect;
+  /** Which operands it changes. If all are in the temp directory, the effect is `scratch`. */
+  readonly writes?: Writes;
+  /** It runs code of the project's or the caller's, whatever else it does. */
+  readonly opaque?: boolean;
+  /** What it needs beyond files. Subcommands inherit it. */
+  readonly reach?: Reach | "none";
+  /** What its output looks like, for `$(…)` and `xargs`. Default: anything. */
+  readonly prints?: "paths" | "numbers" | "its input" | "its words" | "a download";
+
+  /** Options that take a value. */
+  readonly takes?: string;
+  /** Short options whose value is optional and attached, as in `-i.bak`. */
+  readonly attached?: string;
+  /** Options that make it run other code. */
+  readonly runs?: string;
+  /** Options whose value is a file that it writes. */
+  readonly outputs?: string;
+  /** Options whose value is the directory that it works in. */
+  readonly chdir?: string;
+  /** `words`: `-name` is one option, not four. `bundle`: the first word is options, even without a dash. */
+  readonly style?: "words" | "bundle";
+
+  /** Other rows, chosen by an option. The first that is present wins. */
+  readonly when?: Table;
+  /** Another row, chosen when it is given more than `upTo` operands (default 0). */
+  readonly beyond?: Row;
+  readonly upTo?: number;
+
+  /** Subcommands. A name may start or end with `*`. They inherit the options above, unless `local` is set. */
+  readonly sub?: Table;
+  readonly local?: boolean;
+  /** The row for a subcommand that is not listed (default `run`), or `group` to look at the next word. */
+  readonly otherwise?: Row | "group";
+
+  /** It runs the command that follows its options and this many operands. */
+  readonly wraps?: number;
+  /** The reader for arguments that are a language of their own. */
+  readonly reader?: ReaderName;
+}
+
+export type Writes =
+  | "files" // every operand
+  | "trees" // every operand, with all under it
+  | "folders" // creates every operand
+  | "rest" // every operand but the first
+  | "last"
+  | "copy" // the last operand, or the others' names inside it
+  | "move" // as `copy`, and the others too
+  | "cwd"; // something in the working directory
+
+export type ReaderName =
+  | "awk"
+  | "curl"
+  | "dd"
+  | "env"
+  | "fd"
+  | "find"
+  | "forge api"
+  | "git checkout"
+  | "httpie"
+  | "interpreter"
+  | "mktemp"
+  | "packer"
+  | "pdftotext"
+  | "python"
+  | "remove"
+  | "rsync"
+  | "script"
+  | "sed"
+  | "shell"
+  | "sql"
+  | "sqlite"
+  | "sysctl"
+  | "tar"
+  | "task"
+  | "tmux"
+  | "wget"
+  | "xargs"
+  | "zip";

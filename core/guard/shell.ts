@@ -1,0 +1,69 @@
+/** What the parts of the classifier share while they follow one command line. */
+import type { CommandPart, Place } from "./command.ts";
+import { isSteering } from "./environment.ts";
+import { MAX_VARIABLES, type Scope, withVariable } from "./scope.ts";
+import { MAX_DEPTH, type ParsedScript, Refusal } from "./syntax.ts";
+
+/** Characters that may be parsed or visited again: in substitutions, `eval`s and further rounds of loops. */
+const MAX_WORK = 2 * 1024 * 1024;
+const NO_VARIABLES: ReadonlyMap<string, string> = new Map();
+
+/** A shell that notes what it would do. It lives for one call of `classifyCommand`, which is thus pure. */
+export abstract class Shell {
+  readonly parts: CommandPart[] = [];
+  /** Directories that the line itself makes, into which a `cd` cannot fail. */
+  readonly made: string[] = [];
+  /** What holds now, if the last command succeeded. */
+  scope: Scope;
+  /** What holds instead if it failed, where that differs. */
+  failed: Scope | undefined;
+  /** What the command under way reads on standard input. */
+  stdin = "";
+  /** The output of the last process substitution. */
+  piped = "";
+  private depth = 0;
+  private work = 0;
+
+  constructor(readonly place: Place) {
+    this.scope = { cwd: [place.cwd], variables: NO_VARIABLES };
+  }
+
+  /** Follows the script of a substitution in a subshell, and returns its output. */
+  abstract substitute(script: ParsedScript | undefined, text: string): string;
+
+  /** Follows text that a command gives to this shell, and returns its output. */
+  abstract evaluate(source: string, text: string): string;
+
+  /** Notes something whose effect the text cannot tell. */
+  doubt(text: string): void {
+    this.parts.push({ text, effect: "run", forms: [], verb: [], rest: [] });
+  }
+
+  assign(name: string, value: string, text: string): void {
+    const { variables } = this.scope;
+    const fits = variables.size < MAX_VARIABLES || variables.has(name);
+    if (!fits || !/^[a-z_]\w*(\(\))?$/i.test(name) || isSteering(name, value)) this.doubt(text);
+    if (fits) this.scope = withVariable(this.scope, name, value);
+    this.spend(value.length);
+  }
+
+  nested<T>(visit: () => T): T {
+    if (++this.depth > MAX_DEPTH) throw new Refusal(`it is over ${MAX_DEPTH} levels deep`);
+    const result = visit();
+    this.depth--;
+    return result;
+  }
+
+  /** Runs `visit` one level down, and then puts back what a subshell cannot change. */
+  subshell<T>(visit: () => T): T {
+    const { scope, failed } = this;
+    const result = this.nested(visit);
+    this.scope = scope;
+    this.failed = failed;
+    return result;
+  }
+
+  spend(work: number): void {
+    if ((this.work += work) > MAX_WORK) throw new Refusal("it is too deeply nested for its size");
+  }
+}

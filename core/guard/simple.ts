@@ -1,0 +1,151 @@
+/** One simple command: its assignments, its redirects, its program, and whatever that program runs in turn. */
+import { BUILTINS } from "./builtins.ts";
+import { isHarmless, isSteering } from "./environment.ts";
+import { arithmeticWord, expandInto, expandOne, joinParts, variable } from "./expansion.ts";
+import { interpret, type Invocation, isProgram } from "./interpreter.ts";
+import { forget } from "./scope.ts";
+import type { Shell } from "./shell.ts";
+import { type Assignment, type Command, type Redirection, Refusal } from "./syntax.ts";
+import { assess, isStream } from "./targets.ts";
+import { ANY, either, FETCHED, PATH } from "./unknown.ts";
+
+/** The values of `name()` in a scope: a function that leaves the scope alone, and one that may not. */
+export const PURE_FUNCTION = "pure";
+export const IMPURE_FUNCTION = "impure";
+
+const DIRECT: Invocation["behind"] = [];
+
+export function simpleCommand(shell: Shell, node: Command, source: string): string {
+  const text = source.slice(node.pos, node.end);
+  const outer = shell.stdin;
+  let stdin = outer;
+  const words: string[] = [];
+  const settings: [name: string, value: string][] = [];
+
+  for (const item of node.prefix) {
+    if (item.type !== "Assignment") stdin = redirect(shell, item, source) ?? stdin;
+    else if (node.name) settings.push([item.name, assigned(shell, item)]);
+    else shell.assign(item.name, assigned(shell, item), text);
+  }
+  if (node.name) {
+    // With extended globs off, as they are in a script, this is a negated subshell.
+    if (node.name.text.startsWith("!(")) return shell.evaluate(text.slice(1), text);
+    expandInto(words, shell, node.name);
+  }
+  for (const item of node.suffix) {
+    if (item.type === "Word") expandInto(words, shell, item);
+    else if (item.type === "Assignment") words.push(`${item.name}=${assigned(shell, item)}`);
+    else stdin = redirect(shell, item, source) ?? stdin;
+  }
+  while ((words[0] === "builtin" || words[0] === "command") && BUILTINS.has(words[1] ?? "")) words.shift();
+  const name = words[0];
+  if (name === undefined) return "";
+
+  const defined = shell.scope.variables.size > 0 ? shell.scope.variables.get(`${name}()`) : undefined;
+  if (defined !== undefined && defined !== PURE_FUNCTION) shell.scope = forget(shell.scope);
+  // The body was judged where it was defined. A program of that name still counts, as the definition may not hold.
+  if ((defined === PURE_FUNCTION || defined === IMPURE_FUNCTION) && settings.length === 0 && !isProgram(name)) {
+    return ANY;
+  }
+
+  const opaque = settings.length > 0 &&
+    applySettings(shell, name === "read" ? settings.filter(([key]) => key !== "IFS") : settings, text);
+  const output = invoke(shell, { text, words, stdin, cwd: shell.scope.cwd, opaque, behind: DIRECT });
+  const builtin = BUILTINS.get(name);
+  if (!builtin) return output;
+  shell.stdin = stdin;
+  const known = builtin(shell, words.slice(1), text);
+  shell.stdin = outer;
+  return known ?? output;
+}
+
+/** Whether variables set for one program could make it do more. Those that steer any program are a part of their own. */
+function applySettings(shell: Shell, settings: readonly (readonly [string, string])[], text: string): boolean {
+  if (settings.some(([name, value]) => isSteering(name, value))) shell.doubt(text);
+  return !settings.every(([name, value]) => isHarmless(name, value));
+}
+
+function assigned(shell: Shell, { name, value, index, append, text }: Assignment): string {
+  if (index) arithmeticWord(shell, index);
+  const values: string[] = [];
+  if (value.type === "Word") values.push(expandOne(shell, value));
+  else {
+    for (const element of value.elements) {
+      if (/^\[(?!\w+\]=)/.test(element.text)) shell.doubt(text);
+      expandInto(values, shell, element);
+    }
+  }
+  if (append && value.type === "Word") return variable(shell, name) + values[0];
+  if (append || index) values.push(shell.scope.variables.get(name) ?? "");
+  return values.length > 0 ? values.reduce(either) : "";
+}
+
+function invoke(shell: Shell, call: Invocation): string {
+  const { part, finding, cwd, output } = interpret(call, shell.place);
+  const commands = finding.commands ?? [];
+  // A runner such as `npx` is no part of its own: what it runs is the part, and it is opaque.
+  const isRunner = commands.length > 0 && part.effect === "run";
+  if (!isRunner) shell.parts.push(part);
+  if (part.targets && /^(mkdir|mktemp)$/.test(part.verb[0]!) && shell.made.length < 64) {
+    shell.made.push(...part.targets.map(({ path }) => path));
+  }
+
+  if (finding.script !== undefined) {
+    const { script, scriptArgs = [] } = finding;
+    return shell.subshell(() => {
+      shell.scope = { cwd, variables: childVariables(shell, scriptArgs) };
+      return shell.evaluate(script, call.text);
+    });
+  }
+  let last = output;
+  for (const words of commands) {
+    shell.spend(words.length);
+    const settings = finding.settings?.map((each) => each.split(/=(.*)/s, 2) as [string, string]) ?? [];
+    const inner: Invocation = {
+      ...call,
+      words,
+      cwd: finding.elsewhere ? [PATH] : cwd,
+      opaque: applySettings(shell, settings, call.text) || call.opaque || isRunner,
+      behind: part.effect === "read" ? call.behind : part.forms,
+    };
+    last = shell.nested(() => invoke(shell, inner));
+  }
+  return finding.output ?? (part.verb[0] === "xargs" && last !== PATH ? either(last, ANY) : last);
+}
+
+/** A new shell has its own arguments. Which of the other variables were exported is not followed. */
+function childVariables(shell: Shell, args: readonly string[]): Map<string, string> {
+  const inherited = [...forget(shell.scope).variables].filter(([name]) => /^[a-z_]\w*$/i.test(name));
+  const own = args.slice(0, 10).map((value, i): [string, string] => [String(i), value]);
+  return new Map([...inherited, ...own, ["@", args.length > 1 ? args.slice(1).reduce(either) : ANY]]);
+}
+
+/** Notes what a redirect writes, and returns what it puts on standard input, if anything. */
+export function redirect(shell: Shell, node: Redirection, source: string): string | undefined {
+  if (node.type === "HereDoc") {
+    // The parser lets a broken delimiter pass, and takes all that follows for the body.
+    if (!node.closing) throw new Refusal("a here-document is not closed");
+    const { parts, text } = node.body;
+    return parts && !node.delimiter?.quoted ? joinParts(shell, parts) : text;
+  }
+  if (!node.target) throw new Refusal("a redirect has no target");
+  const path = expandOne(shell, node.target);
+  if (node.type === "HereString") return path;
+  if (node.descriptor?.type === "FileDescriptorVariable") shell.assign(node.descriptor.name, ANY, node.descriptor.name);
+  if (node.operator === "<" || node.operator === "<&") {
+    return path.includes(FETCHED) ? FETCHED : path === "/dev/fd/63" ? shell.piped : ANY;
+  }
+  // `>&2` names a descriptor, but `>&file` names a file.
+  if (isStream(path) || (node.operator === ">&" && /^(\d+-?|-)$/.test(path))) return undefined;
+  const { effect, targets } = assess([{ path, kind: "file" }], "write", shell.scope.cwd, shell.place);
+  shell.parts.push({
+    text: source.slice(node.pos, node.end),
+    effect,
+    forms: [],
+    verb: [],
+    rest: [],
+    targets,
+    redirect: true,
+  });
+  return undefined;
+}
