@@ -1,0 +1,99 @@
+/** What the user's words mean for the mode. Code decides this, never the model, and in doubt they mean nothing. */
+import { BUILD, FILLER, GO, YES } from "./phrases.ts";
+
+/**
+ * `plan` and `build` hold in any mode. An `approval` holds only in plan mode: it is an order to `build`, to `go` on, or a
+ * bare `yes`. A `near_miss` has approving words and something more.
+ */
+export type Reading =
+  | { readonly type: "plan" | "build" | "near_miss" | "other" }
+  | { readonly type: "approval"; readonly strength: "build" | "go" | "yes" };
+
+const MAX_WORDS = 24;
+
+/** After "plan", these show that it is a noun: `plan is fine`, `Plan B`, `plan looks wrong`. */
+const NOUN_SIGN = new RegExp(
+  "^(is|isnt|was|wasnt|are|has|had|have|looks?|looked|seems?|sounds?|needs?|should|would|wont|will|can|cant|could|does|" +
+    "doesnt|did|didnt|must|might|may|feels?|works?|fails?|failed|says?|said|lacks|misses|missed|makes|still|mode|step|" +
+    "file|approved|accepted|rejected|ok|okay|good|great|fine|not|no|wins|then|instead|or|vs|and|of|too|also|only|it is)\\b",
+);
+
+let kinds: readonly (readonly [strength: number, pattern: RegExp])[] | undefined;
+
+function wordsOf(text: string): string[] {
+  const bare = text.normalize("NFKC").toLowerCase().replace(/['’`]|\u{fe0f}|[\u{1f3fb}-\u{1f3ff}]/gu, "");
+  return bare.match(/\+1|[\p{L}\p{N}]+|\p{Extended_Pictographic}|[^\s\p{P}]/gu) ?? [];
+}
+
+/** The strongest kind of phrase among those that make up all of `words`: 0 for filler, up to 3. Otherwise -1. */
+function strengthOf(words: readonly string[]): number {
+  kinds ??= [BUILD, GO, YES, FILLER].map((phrases, i) => [3 - i, new RegExp(`^(?:${phrases.join("|")})$`, "u")]);
+  const best = [0];
+  for (let end = 1; end <= words.length; end++) {
+    best[end] = -1;
+    for (let start = Math.max(0, end - 10); start < end; start++) {
+      if (best[start]! < 0) continue;
+      const phrase = words.slice(start, end).join(" ");
+      const strength = kinds.find(([, pattern]) => pattern.test(phrase))?.[0];
+      if (strength !== undefined) best[end] = Math.max(best[end]!, best[start]!, strength);
+    }
+  }
+  return best[words.length]!;
+}
+
+/** What the words ask for outside plan mode too. This is quick, as it runs on every message. */
+export function readOrder(text: string): "plan" | "build" | undefined {
+  const start = text.slice(0, 200).trim();
+  if (
+    /^build\s*:(\s|$)/i.test(start) ||
+    /^build([\s,]+it)?([\s,]+(now|please))?[\s.!…]*$/i.test(start) && text.length <= 200
+  ) return "build";
+  if (/^plan\s*:|^plan[\s.!…]*$/i.test(start)) return "plan";
+  if (!/^plan,?\s+[\p{L}"'`]/iu.test(start) || /[?？]\s*$/.test(text.slice(-20))) return undefined;
+  const [first = "", ...rest] = start.toLowerCase().replace(/['’]/g, "").split(/[\s,.!:;]+/).slice(1).filter(Boolean);
+  // "Plan a login page" asks for one, and "Plan A is better" speaks of one.
+  if (first === "a") {
+    return rest.length > 0 &&
+        !NOUN_SIGN.test(rest.join(" ").replace(/^(please|it)$/, "is").replace(/^(good|great|step|file|mode) /, "x "))
+      ? "plan"
+      : undefined;
+  }
+  return first.length > 1 && !NOUN_SIGN.test(first) ? "plan" : undefined;
+}
+
+/**
+ * Reads a message that the user typed. Case, spacing and punctuation other than a question mark do not matter.
+ *
+ * @example
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { readApproval } from "@pi-gearbox/core";
+ *
+ * assert.equal(readApproval("Sounds good, go ahead!").type, "approval");
+ * assert.equal(readApproval("ok, but drop the cache").type, "near_miss");
+ * assert.equal(readApproval("Plan B is better").type, "other");
+ * ```
+ */
+export function readApproval(text: string): Reading {
+  const order = readOrder(text);
+  if (order) return { type: order };
+  const words = wordsOf(text.slice(0, 400));
+  // A path, a frown or struck-out text is not the same words with other punctuation.
+  const plain = text.length <= 400 && words.length <= MAX_WORDS && !/[?？¿؟‽/\\]|[:;]-?[(|]|\(\)/.test(text);
+  const strength = plain ? strengthOf(words) : -1;
+  if (strength > 0) return { type: "approval", strength: strength === 3 ? "build" : strength === 2 ? "go" : "yes" };
+  const opens = [1, 2, 3].some((count) => strengthOf(words.slice(0, count)) > 0);
+  const closes = [2, 3].some((count) => strengthOf(words.slice(-count)) > 1);
+  return {
+    type: opens || closes || /^(continue|go on|carry on|keep going)$/.test(words.join(" ")) ? "near_miss" : "other",
+  };
+}
+
+/** What the end of the agent's message asks: nothing, whether to go on, or something else. */
+export function questionIn(reply: string): "none" | "whether to build" | "other" {
+  const questions = reply.slice(-600).match(/[^.!?？\n]*[?？](?=[\s*_"')]|$)/g) ?? [];
+  if (questions.length === 0) return "none";
+  const aboutBuilding =
+    /^(?!.*\bor\b).*\b(proceed|go ahead|build|implement|start|approve|(look|sound)s? (good|right|ok))\b/i;
+  return questions.every((question) => aboutBuilding.test(question)) ? "whether to build" : "other";
+}

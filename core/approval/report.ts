@@ -1,0 +1,41 @@
+/** The build, held against the plan. */
+import type { FileChange } from "../event.ts";
+import { globMatcher } from "../glob.ts";
+import type { Site } from "../guard/rules.ts";
+import { absolute, isWithin, join } from "../path.ts";
+import { counted, lines, listed, oneLine } from "../text.ts";
+import type { Progress } from "./state.ts";
+
+/** A test for the paths that one of the plan's files means. It may be a folder or a glob, and have a remark after it. */
+function meaning(named: string, { cwd, project: [root] }: Site): (path: string) => boolean {
+  const name = /^`([^`]+)`/.exec(named)?.[1] ?? named.replace(/(\s+[(—–-]|:\s).*$/s, "");
+  const glob = /[*{]/.test(name) ? globMatcher(name) : undefined;
+  const places = [absolute(cwd, name), absolute(root, name)];
+  return (path) => glob?.(path) || places.some((place) => isWithin(join(root, path), place));
+}
+
+export function buildReport(plan: Progress, changes: readonly FileChange[] | undefined, site: Site): string {
+  const open = plan.steps.flatMap((step, i) =>
+    plan.ticked.includes(i + 1) ? [] : [`  ${i + 1}. ${oneLine(step, 100)}`]
+  );
+  const paths = (changes ?? []).map(({ path }) => path);
+  const tests = plan.files.map((file) => meaning(file, site));
+  const isNamed = (path: string): boolean =>
+    tests.some((test) => test(path)) || (plan.source !== "agent" && plan.text.includes(path));
+  const unnamed = paths.filter((path) => !isNamed(path));
+  const untouched = changes ? plan.files.filter((_, i) => !paths.some(tests[i]!)) : [];
+  const counts = [
+    ...plan.steps.length > 0
+      ? [`${plan.steps.length - open.length} of ${counted(plan.steps.length, "step")} done`]
+      : [],
+    ...changes ? [`${counted(paths.length, "file")} changed`] : [],
+  ];
+  return lines(
+    `Build report${counts.length > 0 ? `: ${counts.join(", ")}` : ""}`,
+    open.length > 0 && lines("Steps left open:", ...open),
+    unnamed.length > 0 && `Changed, but not named in the plan: ${listed(unnamed, 20)}`,
+    untouched.length > 0 && `Named in the plan, but untouched: ${listed(untouched, 20)}`,
+    !changes && "Files were not compared with the plan: that needs a git repository.",
+    changes && open.length + unnamed.length + untouched.length === 0 && "The build matches the plan.",
+  );
+}

@@ -1,0 +1,84 @@
+/** The state of the approval reducer, and how stored entries change it. */
+import type { Entry } from "../entry.ts";
+import { type Step, store } from "../reducer.ts";
+import { tail } from "../text.ts";
+import { MAX_PLAN_LENGTH, parsePlan, type Plan } from "./plan.ts";
+
+/** The latest plan, and how far it has come. */
+export type Progress = Plan & {
+  readonly revision: number;
+  readonly source: "agent" | "prose" | "user";
+  readonly status: "pending" | "approved" | "closed";
+  /** The steps that are done, from 1. */
+  readonly ticked: readonly number[];
+  /** The files when it was approved. */
+  readonly baseline?: string;
+};
+
+/** The state of the approval reducer. */
+export type ApprovalState = {
+  readonly plan?: Progress;
+  /** Documents written in arch mode, the latest last. */
+  readonly documents: readonly string[];
+  /** The agent's finished answers since plan mode was entered. */
+  readonly replies: readonly string[];
+  /** The agent's latest text in the run under way. */
+  readonly saying: string;
+  /** The agent has submitted a plan since the user last spoke. */
+  readonly submitted: boolean;
+  /** The build has moved since its last report. */
+  readonly reportDue: boolean;
+};
+
+export const INITIAL_APPROVAL: ApprovalState = {
+  documents: [],
+  replies: [],
+  saying: "",
+  submitted: false,
+  reportDue: false,
+};
+
+const MAX_DOCUMENTS = 20;
+export const MAX_REPLIES = 10;
+
+export function replayApproval(state: ApprovalState, entries: readonly Entry[]): ApprovalState {
+  let { plan, documents } = state;
+  for (const entry of entries) {
+    if (entry.type === "document") {
+      documents = [...documents.filter((path) => path !== entry.path), entry.path].slice(-MAX_DOCUMENTS);
+    } else if (entry.type === "plan") {
+      plan = {
+        ...entry.plan,
+        source: entry.source,
+        revision: (plan?.revision ?? 0) + 1,
+        status: "pending",
+        ticked: [],
+      };
+    } else if (!plan) continue;
+    else if (entry.type === "plan_status") plan = { ...plan, status: entry.status };
+    else if (entry.type === "plan_baseline") plan = { ...plan, baseline: entry.snapshot };
+    else if (entry.type === "plan_step" && !plan.ticked.includes(entry.step)) {
+      plan = { ...plan, ticked: [...plan.ticked, entry.step] };
+    }
+  }
+  return { ...state, plan, documents };
+}
+
+export function record(state: ApprovalState, ...entries: readonly Entry[]): Step<ApprovalState> {
+  return [replayApproval(state, entries), entries.map(store)];
+}
+
+export function openPlan({ plan }: ApprovalState): Progress | undefined {
+  return plan?.status === "closed" ? undefined : plan;
+}
+
+/** With no plan submitted, what the agent has said in plan mode is the plan. A later answer may amend an earlier one. */
+export function prosePlan(state: ApprovalState): Plan | undefined {
+  if (state.replies.length === 0 || openPlan(state)) return undefined;
+  return parsePlan(tail(state.replies.join("\n\n---\n\n"), MAX_PLAN_LENGTH));
+}
+
+/** The plan that an approval would build. */
+export function planAtHand(state: ApprovalState): Plan | undefined {
+  return openPlan(state) ?? prosePlan(state);
+}

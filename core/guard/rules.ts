@@ -1,0 +1,80 @@
+/** What the gate is shown, what it judges by, and what it answers. */
+import type { Permissions } from "../modes/mode.ts";
+import type { Classification, Place, Target } from "./command.ts";
+
+/** Where the agent works. All paths are absolute and real. */
+export type Site = {
+  readonly cwd: string;
+  readonly home: string;
+  readonly tempDirs: readonly string[];
+  /** The project's root, and its git directory if that is elsewhere. */
+  readonly project: readonly [root: string, ...others: string[]];
+  readonly inGit: boolean;
+  /** The files and folders through which the agent could change its own limits. */
+  readonly protectedPaths: readonly string[];
+};
+
+/** A tool call, with what has been found out about it. */
+export type ToolCall = {
+  readonly tool: string;
+  /** What a dialog shows of it: the command, or the arguments. */
+  readonly text?: string;
+  /** For `bash`. */
+  readonly command?: Classification;
+  /** For the file tools. */
+  readonly paths?: readonly Target[];
+  /** The tool declares that it only reads. */
+  readonly readOnly?: boolean;
+  /** For `subagent`: its children load this package, and so inherit the rules. */
+  readonly childrenGated?: boolean;
+};
+
+/** Something that the user has allowed for the session, in one mode or in all. */
+export type Grant = {
+  /**
+   * `words`: commands that begin so, or the tool of that name. `subcommand`: those of them that destroy nothing, so
+   * that `git reset` does not bring `--hard` along. `command`: just this command.
+   */
+  readonly kind: "words" | "subcommand" | "command" | "path" | "tool";
+  readonly words: readonly string[];
+  readonly mode?: string;
+};
+
+/** All that decides a verdict, apart from the machine. A child process inherits these. */
+export type Rules = {
+  readonly mode: Permissions;
+  readonly site: Site;
+  readonly grants?: readonly Grant[];
+  readonly deny_commands?: readonly string[];
+  readonly protected_paths?: readonly string[];
+};
+
+/** The jail that this machine has been seen to have. */
+export type Jail =
+  | { readonly kind: "overlay" | "read-only"; readonly program: "bubblewrap" | "sandbox-exec" }
+  | { readonly kind: "none"; readonly why: string };
+
+/** What is to be done with a call. */
+export type Verdict =
+  | { readonly type: "allow" }
+  | { readonly type: "jail"; readonly network: boolean }
+  | { readonly type: "watch" }
+  | {
+    readonly type: "block";
+    /** The mode, the part at fault and what to do instead. */
+    readonly reason: string;
+    /** Only the part at fault. */
+    readonly fault: string;
+    /** `ask`: the user may overrule it. `final`: nobody is asked. `split`: the agent can mend it alone. */
+    readonly appeal: "ask" | "final" | "split";
+    /** The agent tried to change something. */
+    readonly change?: boolean;
+    /** The narrowest rule that would let it through. */
+    readonly grant?: Grant;
+  };
+
+/** The site of a place, for a caller with nothing more to tell: no git, and nothing protected but `.git`. */
+export function siteOf({ cwd, home, tempDir, project = [] }: Place): Site {
+  const [root = cwd, ...others] = project;
+  return { cwd, home, tempDirs: [tempDir].flat(), project: [root, ...others], inGit: false, protectedPaths: [] };
+}

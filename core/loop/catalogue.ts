@@ -1,0 +1,52 @@
+/** Looking at saved loops: `/loop-list`, `/loop-next` and `/loop-save`. */
+import { complain, type Output } from "../reducer.ts";
+import { lines } from "../text.ts";
+import { findLoop, type Loop, type LoopState, noSuchLoop } from "./loop.ts";
+import { formatTime } from "./options.ts";
+import { echo, historyTable, OUTCOME_NAMES } from "./report.ts";
+import { nextPrompt } from "./wording.ts";
+
+export function statusOf(loop: Loop, { run }: LoopState): string {
+  return run?.loop === loop.id ? "running" : loop.outcome ? OUTCOME_NAMES[loop.outcome.kind] : "saved";
+}
+
+export function catalogue(state: LoopState): string {
+  if (state.loops.length === 0) return noSuchLoop(state, undefined);
+  return state.loops.map((loop) => {
+    const { blueprint, outcome, iterations } = loop;
+    const status = statusOf(loop, state);
+    const part = (name: string, text: string): string | false => text !== "" && `${name}: ${text}`;
+    return lines(
+      `Loop ${loop.id}: ${status}${outcome && status !== "running" ? ` (${outcome.reason})` : ""}`,
+      echo(blueprint.objective, blueprint.verification, loop.options),
+      part("Criteria", blueprint.criteria.join("; ")),
+      part("State model", blueprint.stateModel),
+      part("Iteration prompt", blueprint.iterationPrompt),
+      part("Reflection", blueprint.reflectionCadence),
+      part("Stop rules", blueprint.stopRules.join("; ")),
+      part("First prompt", blueprint.nextPrompt),
+      ...iterations.length > 0 ? historyTable(loop, Infinity) : [],
+    );
+  }).join("\n\n");
+}
+
+export function askAbout(state: LoopState, what: "list" | "next" | "save", args: string): Output[] {
+  const id = what === "next" && args !== "" ? Number(args) : state.latest;
+  const loop = findLoop(state, id);
+  if (!loop) return [complain(noSuchLoop(state, args))];
+  if (what !== "save") return [{ type: "set_editor", text: what === "list" ? catalogue(state) : nextPrompt(loop) }];
+  const { checks, max, tokens, cost, fresh, time, checkTimeout } = loop.options;
+  const duration = (value?: number): string | undefined =>
+    value === undefined ? undefined : value % 1000 ? `${value}ms` : formatTime(value);
+  const content = {
+    ...loop.blueprint,
+    checks,
+    max,
+    for: duration(time),
+    tokens,
+    cost,
+    "check-timeout": duration(checkTimeout),
+    fresh,
+  };
+  return [{ type: "save_blueprint", path: args || `loop-${loop.id}.yaml`, content }];
+}

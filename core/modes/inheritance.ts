@@ -1,0 +1,37 @@
+/** The environment variable through which a Pi process hands its rules to the processes that it starts. */
+import { BUILTIN_CONFIG } from "../builtin.ts";
+import type { Rules, Site } from "../guard/rules.ts";
+import { INTEGER, object, oneOf, STRING, STRINGS, validate } from "../schema.ts";
+import { findMode, permissionsOf } from "./mode.ts";
+
+export const CEILING_VARIABLE = "PI_GEARBOX_CEILING";
+
+const RULES = object({
+  mode: object({
+    mode: STRING,
+    bash_policy: oneOf("strict_readonly", "docs_only", "non_destructive", "off"),
+    enabled_tools: STRINGS,
+    allow_tools: STRINGS,
+    allow_commands: STRINGS,
+    deny_commands: STRINGS,
+  }),
+  site: object({ cwd: STRING, home: STRING, tempDirs: STRINGS, project: STRINGS, protectedPaths: STRINGS }),
+});
+const SCHEMA = object({ pid: INTEGER, ceilings: { type: "array", items: RULES } });
+
+export function writeCeilings(pid: number, ceilings: readonly Rules[]): string {
+  return JSON.stringify({ pid, ceilings });
+}
+
+/** The rules of the processes above `pid`. A value that cannot be read means read-only. */
+export function readCeilings(value: string | undefined, pid: number, site: Site): readonly Rules[] {
+  if (!value) return [];
+  try {
+    const parsed = JSON.parse(value);
+    // After `/new` or `/reload`, the last rules are this process's own.
+    if (validate(SCHEMA, parsed).length === 0) {
+      return parsed.pid === pid ? parsed.ceilings.slice(0, -1) : parsed.ceilings;
+    }
+  } catch { /* falls to read-only */ }
+  return [{ mode: permissionsOf(findMode(BUILTIN_CONFIG, "ask")!), site }];
+}

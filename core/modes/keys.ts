@@ -1,0 +1,63 @@
+/** The keys of the config files. Validation and the JSON Schema for editors both come from here. */
+import { BOOLEAN, oneOf, type Schema, STRING, TEXT } from "../schema.ts";
+
+function key(schema: Schema, description: string): Schema {
+  return { ...schema, description };
+}
+
+const LIST: Schema = { type: "array", items: TEXT };
+
+export const MODE_SCHEMA: Schema = {
+  type: "object",
+  additionalProperties: false,
+  properties: {
+    mode: key(TEXT, "The mode's name."),
+    description: key(STRING, "Its line in the picker."),
+    status: key(STRING, "Its text in the footer."),
+    enabled_tools: key(LIST, "The tools that may be called, besides pi-gearbox's own. Empty or absent: all."),
+    allow_tools: key(LIST, "Globs of further tools to let through."),
+    bash_policy: key(oneOf("strict_readonly", "docs_only", "non_destructive", "off"), "How shell commands are judged."),
+    writable_paths: key(LIST, "Globs that may be written. Absent: all."),
+    allow_commands: key(LIST, "Leading words of commands that run, outside the jail."),
+    deny_commands: key(LIST, "Leading words of commands that never run. Deny wins."),
+    on_block: key(oneOf("ask", "deny"), "Whether a block opens a dialog."),
+    jail_network: key(BOOLEAN, "Whether jailed commands reach the network."),
+    model: key(TEXT, "The model to use in this mode, as provider/id or id."),
+    thinking: key(oneOf("off", "minimal", "low", "medium", "high", "xhigh", "max"), "The thinking level in this mode."),
+    border_label: key(STRING, "The label in the editor's border."),
+    border_style: key(oneOf("accent", "warning", "success", "muted"), "The label's colour."),
+    prompt_suffix: key(STRING, "The mode's instructions to the model."),
+  },
+};
+
+export const PROJECT_SCHEMA: Schema = {
+  type: "object",
+  additionalProperties: false,
+  properties: {
+    deny_commands: key(LIST, "Leading words of commands that never run, in any mode."),
+    protected_paths: key(LIST, "Globs that are never written, in any mode."),
+  },
+};
+
+export const USER_SCHEMA: Schema = {
+  type: "object",
+  additionalProperties: MODE_SCHEMA,
+  properties: {
+    default_mode: key(TEXT, "The mode of a new session."),
+    auto_mode_switch: key(BOOLEAN, "Whether the agent's request for a mode is granted unasked."),
+    ...PROJECT_SCHEMA.properties,
+  },
+};
+
+/** A schema as editors need it: also accepting the forms that `loosen` reads. */
+export function forEditors({ properties, additionalProperties, ...schema }: Schema): object {
+  if (schema.type === "array") return { ...schema, type: ["array", "string", "null"] };
+  if (schema.enum) return { ...schema, enum: schema.enum.flatMap((value) => [value, value.toUpperCase()]) };
+  if (!properties) return schema;
+  return {
+    ...schema,
+    type: ["object", "null"],
+    properties: Object.fromEntries(Object.entries(properties).map(([name, inner]) => [name, forEditors(inner)])),
+    additionalProperties: additionalProperties && forEditors(additionalProperties),
+  };
+}

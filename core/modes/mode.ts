@@ -1,0 +1,72 @@
+/** What a mode is. Its fields are named as in the config files. */
+
+/** How shell commands are judged. */
+export type BashPolicy = "strict_readonly" | "docs_only" | "non_destructive" | "off";
+
+/** The fields of a mode that say what the agent may do. */
+export type Permissions = {
+  readonly mode: string;
+  readonly enabled_tools: readonly string[];
+  readonly allow_tools: readonly string[];
+  readonly bash_policy: BashPolicy;
+  readonly writable_paths?: readonly string[];
+  readonly allow_commands: readonly string[];
+  readonly deny_commands: readonly string[];
+  readonly on_block: "ask" | "deny";
+  readonly jail_network: boolean;
+};
+
+/** A model and a thinking level. Either may be left as it is. */
+export type ModelChoice = { readonly model?: string; readonly thinking?: string };
+
+/** A mode: what the agent may do, what it is told, and how that is shown. */
+export type Mode = Permissions & ModelChoice & {
+  readonly description: string;
+  readonly status: string;
+  readonly border_label: string;
+  readonly border_style: "accent" | "warning" | "success" | "muted";
+  readonly prompt_suffix: string;
+};
+
+/** All definitions and settings, merged. */
+export type Config = {
+  /** In the order in which they are cycled. */
+  readonly modes: readonly Mode[];
+  readonly default_mode: string;
+  readonly auto_mode_switch: boolean;
+  /** These two hold in every mode. */
+  readonly deny_commands: readonly string[];
+  readonly protected_paths: readonly string[];
+  /** The files that it was read from. */
+  readonly files: readonly string[];
+};
+
+export const FILE_TOOLS: readonly string[] = ["write", "edit", "apply_patch", "rename"];
+
+export function hasFileTools({ enabled_tools }: Pick<Permissions, "enabled_tools">): boolean {
+  return enabled_tools.length === 0 || enabled_tools.some((tool) => FILE_TOOLS.includes(tool));
+}
+
+/** A working mode is one that can build. Every other mode limits writes. */
+export function isWorking(mode: Permissions): boolean {
+  return hasFileTools(mode) && mode.writable_paths === undefined;
+}
+
+/** Whether the file tools may write nothing at all. */
+export function isReadOnly(mode: Permissions): boolean {
+  return !hasFileTools(mode) || mode.writable_paths?.length === 0;
+}
+
+export function isGuarded(mode: Permissions): boolean {
+  return mode.bash_policy !== "off" || mode.enabled_tools.length > 0 || mode.writable_paths !== undefined;
+}
+
+export function findMode(config: Config, name: string | undefined): Mode | undefined {
+  return config.modes.find(({ mode }) => mode === name);
+}
+
+export function permissionsOf(mode: Permissions): Permissions {
+  const { enabled_tools, allow_tools, bash_policy, writable_paths, allow_commands, deny_commands, on_block } = mode;
+  const limits = { enabled_tools, allow_tools, bash_policy, writable_paths, allow_commands, deny_commands, on_block };
+  return { mode: mode.mode, ...limits, jail_network: mode.jail_network };
+}

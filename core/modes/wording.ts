@@ -1,0 +1,38 @@
+/** What the model is told of a mode: the limits, worded from the definition, and then its instructions. */
+import type { Wanted } from "../context.ts";
+import type { Host } from "../event.ts";
+import { digest, lines } from "../text.ts";
+import { type BashPolicy, isGuarded, isReadOnly, type Mode } from "./mode.ts";
+
+const SHELL: Readonly<Record<BashPolicy, string | undefined>> = {
+  strict_readonly: "Shell commands that read run freely. Tests and scripts run in a jail, if this machine has one, " +
+    "which discards their changes. Commands that change anything are blocked.",
+  docs_only: "Shell commands that read run freely. Tests and scripts may run but must change nothing. " +
+    "Commands that change other files, or git, are blocked.",
+  non_destructive:
+    "Destructive shell commands (rm -r, git reset --hard, git push, installs, sudo) and redirects into " +
+    "project files are blocked; use the write and edit tools.",
+  off: undefined,
+};
+
+/** These two address an agent that talks to the user and leads others. */
+const NOT_FOR_CHILDREN = ["orchestrator", "plan"];
+
+export function modeNotice(mode: Mode, host: Host): Wanted {
+  const instructions = host.isChild && NOT_FOR_CHILDREN.includes(mode.mode) ? "" : mode.prompt_suffix.trim();
+  const guarded = isGuarded(mode);
+  const text = lines(
+    `[${mode.status}] The mode is now ${mode.mode}. This replaces the limits and instructions of any earlier mode.`,
+    isReadOnly(mode)
+      ? "You may not change files."
+      : mode.writable_paths
+      ? `You may write only ${mode.writable_paths.join(", ")}.`
+      : "You may change files.",
+    mode.enabled_tools.length > 0 && `Tools you may call: ${[...mode.enabled_tools, ...mode.allow_tools].join(", ")}.`,
+    SHELL[mode.bash_policy],
+    mode.bash_policy !== "off" &&
+      `The shell may write in ${host.tempDirs[0]}. When something is blocked, do not work around it.`,
+    instructions !== "" && `\n${instructions}`,
+  );
+  return { key: digest(text), text, optional: !guarded && instructions === "" };
+}

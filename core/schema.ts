@@ -1,0 +1,116 @@
+/** The part of JSON Schema that describes config files, blueprints, tool calls and stored entries, and its validator. */
+import { didYouMean, oneLine } from "./text.ts";
+
+export interface Schema {
+  readonly type?: "object" | "array" | "string" | "number" | "integer" | "boolean";
+  readonly description?: string;
+  readonly enum?: readonly string[];
+  readonly properties?: Readonly<Record<string, Schema>>;
+  readonly required?: readonly string[];
+  readonly additionalProperties?: false | Schema;
+  readonly items?: Schema;
+  readonly minLength?: 1;
+}
+
+export interface Problem {
+  readonly path: readonly string[];
+  readonly message: string;
+}
+
+export const STRING: Schema = { type: "string" };
+export const TEXT: Schema = { type: "string", minLength: 1 };
+export const STRINGS: Schema = { type: "array", items: STRING };
+export const NUMBER: Schema = { type: "number" };
+export const INTEGER: Schema = { type: "integer" };
+export const BOOLEAN: Schema = { type: "boolean" };
+
+export function oneOf(...values: readonly string[]): Schema {
+  return { type: "string", enum: values };
+}
+
+/** An object with the first set of properties, and maybe some of the second. */
+export function object(required: Record<string, Schema>, optional: Record<string, Schema> = {}): Schema {
+  return { type: "object", properties: { ...required, ...optional }, required: Object.keys(required) };
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+const EXPECTED = {
+  object: "keys and values",
+  array: "a list",
+  string: "text",
+  number: "a number",
+  integer: "a whole number",
+  boolean: "true or false",
+} as const;
+
+function hasType({ type, enum: values, minLength }: Schema, value: unknown): boolean {
+  if (type === "string") {
+    return typeof value === "string" && values?.includes(value) !== false && !(minLength && !value.trim());
+  }
+  if (type === "object") return isRecord(value);
+  if (type === "array") return Array.isArray(value);
+  if (type === "boolean") return typeof value === "boolean";
+  return type === undefined || (type === "integer" ? Number.isInteger(value) : Number.isFinite(value));
+}
+
+function schemaOf({ properties = {}, additionalProperties }: Schema, key: string): Schema | false | undefined {
+  return Object.hasOwn(properties, key) ? properties[key] : additionalProperties;
+}
+
+const NO_PROBLEMS: readonly Problem[] = [];
+
+/** All that is wrong with `value`. It allocates nothing for a sound one, as a session may hold thousands. */
+export function validate(schema: Schema, value: unknown): readonly Problem[] {
+  if (!hasType(schema, value)) {
+    const expected = schema.enum ? `one of ${schema.enum.join(", ")}` : EXPECTED[schema.type ?? "object"];
+    const found = isRecord(value)
+      ? EXPECTED.object
+      : Array.isArray(value)
+      ? EXPECTED.array
+      : oneLine(JSON.stringify(value) ?? "nothing", 40);
+    const hint = schema.enum && typeof value === "string" ? didYouMean(value, schema.enum) : "";
+    return [{ path: [], message: `expected ${expected}, found ${found}.${hint}` }];
+  }
+  if (schema.type !== "object" && schema.type !== "array") return NO_PROBLEMS;
+  const record = value as Record<string, unknown>;
+  let problems = NO_PROBLEMS;
+  for (const key in record) {
+    const inner = schema.items ?? schemaOf(schema, key);
+    if (inner === undefined || record[key] === undefined) continue;
+    const found = inner ? validate(inner, record[key]) : [{ path: [], message: unknownKey(key, schema) }];
+    if (found.length > 0) {
+      problems = [...problems, ...found.map(({ path, message }) => ({ path: [key, ...path], message }))];
+    }
+    if (problems.length >= 10) break;
+  }
+  for (const key of schema.required ?? []) {
+    if (record[key] === undefined) problems = [...problems, { path: [key], message: "is missing." }];
+  }
+  return problems;
+}
+
+function unknownKey(key: string, { properties = {} }: Schema): string {
+  const known = Object.keys(properties);
+  return `unknown key.${didYouMean(key, known) || ` Expected one of ${known.join(", ")}.`}`;
+}
+
+/** Reads a value as a person means it: one item for a list, any case for a choice, and an empty key for no value. */
+export function loosen(schema: Schema, value: unknown): unknown {
+  if (schema.type === "array") return value === null ? [] : Array.isArray(value) ? value : [value];
+  if (schema.enum && typeof value === "string") return value.toLowerCase();
+  if (schema.type !== "object") return value ?? undefined;
+  if (!isRecord(value)) return value ?? {};
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => {
+      const inner = schemaOf(schema, key);
+      return [key, inner ? loosen(inner, item) : item];
+    }),
+  );
+}
+
+export function describeProblems(problems: readonly Problem[]): string {
+  return problems.map(({ path, message }) => `${path.join(".")}: ${message}`).join(" ");
+}

@@ -1,0 +1,79 @@
+/** YAML. The only module that imports `js-yaml`. */
+import {
+  constructFromEvents,
+  CORE_SCHEMA,
+  dump,
+  type Event,
+  EVENT_ID,
+  getScalarValue,
+  mergeTag,
+  parseEvents,
+  YAMLException,
+} from "js-yaml";
+import { loosen, type Problem, type Schema, validate } from "./schema.ts";
+
+export const MAX_FILE_BYTES = 1024 * 1024;
+const MAX_ALIASES = 100;
+
+export interface Document {
+  /** Sound only if there are no faults. */
+  readonly value: unknown;
+  readonly faults: readonly string[];
+  /** Words a problem found later, with its file and line. */
+  locate(problem: Problem): string;
+}
+
+/** Reads one YAML document against a schema. Each fault names the file, the line and the key. */
+export function readYaml(text: string, file: string, schema: Schema): Document {
+  let events: Event[] = [];
+  const locate = ({ path, message }: Problem): string =>
+    `${file}:${lineOf(path, events, text)}: ${path.length > 0 ? `${path.join(".")}: ` : ""}${message}`;
+  const refuse = (fault: string): Document => ({ value: undefined, faults: [fault], locate });
+  if (text.length > MAX_FILE_BYTES) return refuse(`${file}: the file is over 1 MB.`);
+  let documents: unknown[];
+  try {
+    events = parseEvents(text, {});
+    const options = { source: text, schema: CORE_SCHEMA.withTags(mergeTag), maxAliases: MAX_ALIASES };
+    documents = constructFromEvents(events, options).filter((document) => document !== null);
+  } catch (error) {
+    if (!(error instanceof YAMLException)) return refuse(`${file}: ${error}`);
+    const line = error.mark?.line ?? 0;
+    const source = text.split("\n")[line] ?? "";
+    const reason = /^ *\t/.test(source) ? "indent with spaces, not tabs" : error.reason;
+    return refuse(`${file}:${line + 1}: ${reason}: ${source.trim().slice(0, 60)}`);
+  }
+  if (documents.length > 1) return refuse(`${file}: expected one YAML document, found ${documents.length}.`);
+  const value = loosen(schema, documents[0] ?? null);
+  return { value, faults: validate(schema, value).map(locate), locate };
+}
+
+/** The line of the key or item at `path`, or of as much of the path as the text has. */
+function lineOf(path: readonly string[], events: readonly Event[], text: string): number {
+  const open: { isMapping: boolean; count: number; key: string }[] = [];
+  let best = { depth: 0, offset: 0 };
+  for (const event of events) {
+    if (event.type === EVENT_ID.DOCUMENT) continue;
+    if (event.type === EVENT_ID.POP) {
+      open.pop();
+      continue;
+    }
+    const parent = open.at(-1);
+    if (parent) {
+      const index = parent.count++;
+      if (!parent.isMapping) parent.key = String(index);
+      else if (index % 2 === 0 && event.type === EVENT_ID.SCALAR) parent.key = getScalarValue(text, event);
+      if (open.length > best.depth && open.every(({ key }, i) => key === path[i])) {
+        best = {
+          depth: open.length,
+          offset: "valueStart" in event ? event.valueStart : "start" in event ? event.start : event.anchorStart,
+        };
+      }
+    }
+    if ("start" in event) open.push({ isMapping: event.type === EVENT_ID.MAPPING, count: 0, key: "" });
+  }
+  return text.slice(0, Math.max(best.offset, 0)).split("\n").length;
+}
+
+export function writeYaml(value: unknown): string {
+  return dump(JSON.parse(JSON.stringify(value)), { lineWidth: 100 });
+}
