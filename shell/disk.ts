@@ -1,0 +1,41 @@
+/** The file system, as the guard and the config need to see it. */
+import { readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Disk } from "../core/guard/command.ts";
+
+const MAX_LINKS = 40;
+const MAX_TEXT_BYTES = 1024 * 1024;
+
+/** The result of `action`, or undefined if it throws. For questions whose failure just means "no". */
+export function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Also resolves a path that does not exist yet, and a link that dangles: a write through it creates its target. */
+export function realPath(path: string, links = 0): string {
+  const real = attempt(() => realpathSync.native(path));
+  if (real !== undefined || dirname(path) === path) return real ?? path;
+  const folder = realPath(dirname(path), links);
+  const here = join(folder, basename(path));
+  const target = links < MAX_LINKS ? attempt(() => readlinkSync(here)) : undefined;
+  return target === undefined ? here : realPath(target.startsWith("/") ? target : `${folder}/${target}`, links + 1);
+}
+
+export const DISK: Disk = {
+  realPath: (path) => realPath(path),
+  isDirectory: (path) => attempt(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false,
+  list: (path) => attempt(() => readdirSync(path)) ?? [],
+};
+
+/** The text of a file that a user wrote, or undefined if there is none. Throws an error that names the file. */
+export function readText(path: string): string | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new Error(`${path}: expected a file.`);
+  if (stats.size > MAX_TEXT_BYTES) throw new Error(`${path}: the file is over 1 MB.`);
+  return new TextDecoder().decode(readFileSync(path));
+}

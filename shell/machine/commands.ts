@@ -1,0 +1,92 @@
+/** Shell commands, the agent's and a loop's checks alike: what they are, and how they are run under a verdict. */
+import type { Event } from "../../core/event.ts";
+import { classifyCommand } from "../../core/guard/classify.ts";
+import type { Classification } from "../../core/guard/command.ts";
+import type { Jail, ToolCall, Verdict } from "../../core/guard/rules.ts";
+import { blockedResult, checkFault, checkResult, programsNeeded } from "../../core/loop/check.ts";
+import type { Check, CheckResult } from "../../core/loop/loop.ts";
+import { DISK } from "../disk.ts";
+import type { Session } from "../session.ts";
+import type { Recipe } from "./jail.ts";
+
+/** A command as it is to be run, and the way to learn afterwards what it did. */
+export interface Enclosure {
+  readonly command: string;
+  close(): Promise<Pick<Extract<Event, { type: "tool_finished" }>, "jailed" | "watched">>;
+}
+
+export class Commands {
+  private probed: Promise<{ jail: Jail; recipe?: Recipe }> | undefined;
+
+  constructor(private readonly session: Session) {}
+
+  classify(command: string): Classification {
+    const { cwd, home, tempDirs, project } = this.session.state.host;
+    return classifyCommand(command, { cwd, home, tempDir: tempDirs, project, disk: DISK });
+  }
+
+  describe(text: string): ToolCall {
+    return { tool: "bash", text, command: this.classify(text) };
+  }
+
+  async probe(): Promise<Jail> {
+    return (await (this.probed ??= import("./jail.ts").then(({ probe }) => probe(this.session.state.host)))).jail;
+  }
+
+  async enclose(command: string, verdict: Extract<Verdict, { type: "jail" | "watch" }>): Promise<Enclosure> {
+    const site = this.session.state.host;
+    if (verdict.type === "watch") {
+      const { changesSince, snapshot: take } = await import("./git.ts");
+      const snapshot = await take(site);
+      return { command, close: async () => ({ watched: { snapshot, changes: await changesSince(site, snapshot) } }) };
+    }
+    const [{ jailed, openCell }, { recipe }] = await Promise.all([import("./jail.ts"), this.probed!]);
+    const cell = await openCell(site, recipe!, verdict.network);
+    return { command: jailed(command, cell), close: async () => ({ jailed: { discarded: await cell.close() } }) };
+  }
+
+  /** What stands in the way of each check: the guard, or a program that is missing. */
+  async vet(checks: readonly Check[]): Promise<string[]> {
+    const { execute } = await import("./process.ts");
+    const faults = checks.map(async (check) => {
+      const verdict = await this.judge(check);
+      if (verdict.type === "block") return [checkFault(check.command, verdict.reason)];
+      // The user's own check may name a script that the loop is yet to write.
+      const programs = programsNeeded(this.classify(check.command)).filter((program) =>
+        check.guarded || !program.includes("/")
+      );
+      const script = 'for p; do type -- "$p" >/dev/null 2>&1 || { printf %s "$p"; break; }; done';
+      const missing = (await execute("bash", ["-c", script, "bash", ...programs], { cwd: this.session.state.host.cwd }))
+        .stdout.toString();
+      return missing ? [checkFault(check.command, `the program ${missing} was not found.`)] : [];
+    });
+    return (await Promise.all(faults)).flat();
+  }
+
+  async run(check: Check, timeout: number, signal: AbortSignal): Promise<CheckResult> {
+    const verdict = await this.judge(check);
+    if (verdict.type === "block") return blockedResult(check.command, verdict.reason);
+    const enclosure = verdict.type === "allow" ? undefined : await this.enclose(check.command, verdict);
+    const { runCheck } = await import("./check_process.ts");
+    const exit = await runCheck(enclosure?.command ?? check.command, this.session.state.host.cwd, timeout, signal);
+    const found = await enclosure?.close();
+    if (found?.watched) {
+      this.session.dispatch({
+        type: "tool_finished",
+        id: "",
+        call: { tool: "bash" },
+        failed: exit.status !== 0,
+        ...found,
+      });
+    }
+    return checkResult(check.command, exit, timeout);
+  }
+
+  private async judge({ command, guarded }: Check): Promise<Verdict> {
+    if (!guarded) return { type: "allow" };
+    return (await this.session.ask(
+      "verdict",
+      (id) => ({ type: "tool_called", id, call: this.describe(command), isCheck: true }),
+    )).verdict;
+  }
+}

@@ -1,0 +1,213 @@
+/** Finds a jail that holds on this machine, and puts commands into it. */
+import { randomUUID } from "node:crypto";
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+} from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+import process from "node:process";
+import {
+  bubblewrapArgs,
+  HOME_CACHES,
+  HOME_STATE,
+  type Layout,
+  PROJECT_CACHES,
+  sandboxProfile,
+} from "../../core/guard/jail.ts";
+import type { Jail, Site } from "../../core/guard/rules.ts";
+import { isWithin, shortPath } from "../../core/path.ts";
+import { shellQuote } from "../../core/text.ts";
+import { attempt, DISK, realPath } from "../disk.ts";
+import { ignored } from "./git.ts";
+import { execute } from "./process.ts";
+
+/** One way to build a jail. */
+export interface Recipe {
+  readonly program: string;
+  /** Where the project's changes are staged. Without it there are no overlays. */
+  readonly stageIn?: string;
+  readonly overlaysHome?: boolean;
+}
+
+export interface Cell {
+  /** The words that go before a command. */
+  readonly prefix: readonly string[];
+  /** Clears up, and names the project's files that were changed inside and that git does not ignore. */
+  close(): Promise<string[]>;
+}
+
+const HOW_TO_GET = "Install bubblewrap (apt install bubblewrap, dnf install bubblewrap) and restart Pi.";
+
+export async function probe(site: Site): Promise<{ jail: Jail; recipe?: Recipe }> {
+  const onMac = process.platform === "darwin";
+  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
+  const program = folders.map((folder) => join(folder, onMac ? "sandbox-exec" : "bwrap")).find((path) =>
+    attempt(() => (accessSync(path, constants.X_OK), true))
+  );
+  if (!program) {
+    return {
+      jail: {
+        kind: "none",
+        why: onMac ? "sandbox-exec is not on the PATH." : `bwrap is not on the PATH. ${HOW_TO_GET}`,
+      },
+    };
+  }
+
+  // An overlay cannot be staged on another one, as in a container, and it would hide the mounts under it.
+  const stages = onMac || hasMounts(site.project[0], mountPoints()) ? [] : [site.tempDirs[0]!, "/dev/shm"];
+  const recipes = [
+    ...[true, false].flatMap((overlaysHome) => stages.map((stageIn) => ({ program, stageIn, overlaysHome }))),
+    { program },
+  ];
+  let fault = "";
+  for (const recipe of recipes) {
+    fault = await tryRecipe(site, recipe).catch((error) => error.message);
+    if (fault === "") {
+      return {
+        jail: { kind: "stageIn" in recipe ? "overlay" : "read-only", program: onMac ? "sandbox-exec" : "bubblewrap" },
+        recipe,
+      };
+    }
+  }
+  const advice = onMac
+    ? ""
+    : " Bubblewrap needs unprivileged user namespaces, which AppArmor or a container may forbid.";
+  return { jail: { kind: "none", why: `${program} failed its probe (${fault}).${advice}` } };
+}
+
+/** Says what is wrong with a recipe, if anything: a command must run in it, and its writes must not land. */
+async function tryRecipe(site: Site, recipe: Recipe): Promise<string> {
+  const name = `.pi-gearbox-probe-${randomUUID()}`;
+  const canaries = [site.project[0], ...site.tempDirs.includes(site.home) ? [] : [site.home]].map((folder) =>
+    join(folder, name)
+  );
+  const cell = await openCell(site, recipe, false);
+  try {
+    const [program, ...args] = [
+      ...cell.prefix,
+      "/bin/sh",
+      "-c",
+      'for f; do (echo > "$f") 2>/dev/null; done; echo ran',
+      "sh",
+      ...canaries,
+    ];
+    const { stdout, stderr } = await execute(program!, args, { cwd: site.cwd, timeout: 10_000 });
+    if (canaries.some((path) => existsSync(path))) return "a write inside it landed";
+    return stdout.toString() === "ran\n" ? "" : stderr.split("\n")[0] || "it ran nothing";
+  } finally {
+    for (const path of canaries) attempt(() => rmSync(path));
+    await cell.close();
+  }
+}
+
+export function jailed(command: string, { prefix }: Cell): string {
+  return `${prefix.map(shellQuote).join(" ")} "\${BASH:-bash}" -c ${shellQuote(command)}`;
+}
+
+export async function openCell(
+  site: Site,
+  { program, stageIn, overlaysHome }: Recipe,
+  network: boolean,
+): Promise<Cell> {
+  const { home, tempDirs, project: [root, ...others] } = site;
+  const inHome = (names: readonly string[]): string[] =>
+    names.map((name) => join(home, name)).filter(DISK.isDirectory).map((path) => realPath(path));
+  const mounts = stageIn ? mountPoints() : [];
+  const wholeHome = overlaysHome && DISK.isDirectory(home) && !hasMounts(home, mounts);
+  const overlays = stageIn ? [...others, ...wholeHome ? [home] : overlaysHome ? inHome(HOME_STATE) : []] : [];
+  const caches = [...overlaysHome ? [] : inHome(HOME_CACHES), ...stageIn ? [] : await projectCaches(site)];
+  const isOpen = (path: string): boolean =>
+    tempDirs.some((temp) => isWithin(path, temp)) && ![root, home].some((folder) => isWithin(path, folder));
+  const inRun = [realPath("/etc/resolv.conf"), ...(process.env.PATH ?? "").split(delimiter)].filter((path) =>
+    path.startsWith("/run/")
+  );
+  const stage = stageIn && mkdtempSync(join(stageIn, "pi-gearbox-jail-"));
+  if (stage) { for (const name of ["upper", "work"]) mkdirSync(join(stage, name)); }
+  const layout: Layout = {
+    site,
+    network,
+    stage,
+    overlays: overlays.filter((path) => DISK.isDirectory(path) && !isWithin(path, root) && !hasMounts(path, mounts)),
+    caches,
+    kept: [...inRun, ...site.protectedPaths.filter(isOpen).map((path) => realPath(path))].filter((path) =>
+      existsSync(path)
+    ),
+    sockets: boundSockets(),
+    asRoot: process.getuid?.() === 0,
+  };
+  return {
+    prefix: process.platform === "darwin"
+      ? [program, "-p", sandboxProfile(layout)]
+      : [program, ...bubblewrapArgs(layout), "--"],
+    close: () => stage ? discard(site, stage) : Promise.resolve([]),
+  };
+}
+
+function mountPoints(): string[] {
+  const rows = attempt(() => readFileSync("/proc/self/mountinfo", "utf8"))?.split("\n") ?? [];
+  return rows.map((row) =>
+    row.split(" ")[4]?.replace(/\\(\d{3})/g, (_, octal) => String.fromCharCode(parseInt(octal, 8))) ?? ""
+  );
+}
+
+function hasMounts(folder: string, mounts: readonly string[]): boolean {
+  return mounts.some((mount) => mount !== folder && isWithin(mount, folder));
+}
+
+/** The socket files that some process listens on. One bound by a relative name is sought in every working directory. */
+function boundSockets(): string[] {
+  const names = new Set(
+    attempt(() => readFileSync("/proc/net/unix", "utf8"))?.match(/(?<=^[\da-f]+:(?: +\w+){6} )[^@\n].*/gm),
+  );
+  const paths = [...names].flatMap((name) =>
+    isAbsolute(name) ? [name] : DISK.list("/proc").map((pid) => `/proc/${pid}/cwd/${name}`)
+  );
+  return [
+    ...new Set(
+      paths.filter((path) => attempt(() => lstatSync(path, { throwIfNoEntry: false })?.isSocket())).map((path) =>
+        realPath(path)
+      ),
+    ),
+  ];
+}
+
+async function projectCaches(site: Site): Promise<string[]> {
+  const [root] = site.project;
+  const folders = [...new Set([root, site.cwd])].flatMap((folder) => PROJECT_CACHES.map((name) => join(folder, name)));
+  const real = folders.filter((path) => DISK.isDirectory(path) && realPath(path) === path);
+  return [...await ignored(site, real.map((path) => shortPath(path, root)))].map((path) => join(root, path));
+}
+
+async function discard(site: Site, stage: string): Promise<string[]> {
+  const [root] = site.project;
+  const upper = join(stage, "upper");
+  const written: string[] = [];
+  const folders = [""];
+  for (const folder of folders) {
+    for (const entry of attempt(() => readdirSync(join(upper, folder), { withFileTypes: true })) ?? []) {
+      (entry.isDirectory() ? folders : written).push(join(folder, entry.name));
+    }
+  }
+  const inGitDir = (path: string): boolean => path.startsWith(".git/");
+  const skipped = await ignored(site, written.filter((path) => !inGitDir(path)));
+  // Opening a file for writing copies it up, whether or not it is then changed.
+  const isSame = (path: string): boolean | undefined => {
+    const [a, b] = [join(upper, path), join(root, path)];
+    const [first, second] = [lstatSync(a), lstatSync(b)];
+    return first.isFile() && first.mode === second.mode && first.size === second.size &&
+      readFileSync(a).equals(readFileSync(b));
+  };
+  const changed = written.filter((path) => !skipped.has(path) && path !== ".git/index" && !attempt(() => isSame(path)));
+  // The kernel leaves its own folder, and a command may leave others, with no permissions.
+  for (const folder of ["../work/work", ...folders]) attempt(() => chmodSync(join(upper, folder), 0o700));
+  attempt(() => rmSync(stage, { recursive: true, force: true }));
+  return [...new Set(changed.map((path) => inGitDir(path) ? ".git" : shortPath(join(root, path), site.cwd)))].sort();
+}

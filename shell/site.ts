@@ -1,0 +1,72 @@
+/** Finds out where the session runs, with a few system calls and no process. */
+import { existsSync, readFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import process from "node:process";
+import type { Host } from "../core/event.ts";
+import type { Site } from "../core/guard/rules.ts";
+import { CEILING_VARIABLE, readCeilings } from "../core/modes/inheritance.ts";
+import { attempt, DISK, realPath } from "./disk.ts";
+import { agentDir } from "./host.ts";
+import type { Context } from "./pi.ts";
+
+/** What Pi loads code or permissions from, in its agent directory and in a project's `.pi`. */
+const PI_FILES = ["settings.json", "trust.json", "mcp.json", "extensions", "npm", "git", "bin", "sessions", "modes"];
+
+/** The git directory of the repository at `root`, and the one that its worktrees share. */
+export function gitDirs(root: string): string[] {
+  const dotGit = join(root, ".git");
+  if (DISK.isDirectory(dotGit)) return [realPath(dotGit)];
+  const own = resolve(root, attempt(() => readFileSync(dotGit, "utf8"))?.replace(/^gitdir:/, "").trim() ?? dotGit);
+  const common = attempt(() => readFileSync(join(own, "commondir"), "utf8").trim());
+  return [own, ...common ? [resolve(own, common)] : []].map((path) => realPath(path));
+}
+
+function findRoot(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : findRoot(dirname(folder));
+}
+
+export function findHost(ctx: Context, packageRoot: string, flag: string | undefined): Host {
+  const { env, pid, platform } = process;
+  const cwd = realPath(ctx.cwd);
+  const home = realPath(homedir());
+  const top = findRoot(cwd);
+  const root = top ?? cwd;
+  const git = top ? gitDirs(top) : [];
+  const piFolders = [...new Set([agentDir(), join(cwd, ".pi"), join(root, ".pi")])].map((folder) =>
+    existsSync(folder) ? realPath(folder) : folder
+  );
+  const own = [
+    packageRoot,
+    join(home, ".pi/modes"),
+    ...piFolders.flatMap((folder) => PI_FILES.map((name) => join(folder, name))),
+  ];
+  // Config is often linked into a dotfiles repository, where it must be protected too.
+  const linked = [...own, join(home, ".pi/modes/config.yaml")].filter((path) => existsSync(path)).map((path) =>
+    realPath(path)
+  );
+  const sessionFile = ctx.sessionManager.getSessionFile();
+  const site: Site = {
+    cwd,
+    home,
+    tempDirs: [...new Set([tmpdir(), ...platform === "darwin" ? ["/tmp"] : []].map((path) => realPath(path)))],
+    project: [root, ...git.slice(-1).filter((path) => path !== join(root, ".git"))],
+    inGit: top !== undefined,
+    protectedPaths: [...new Set([...own, ...linked, ...git, ...sessionFile ? [sessionFile] : []])],
+  };
+  const ceilings = readCeilings(env[CEILING_VARIABLE], pid, site);
+  const marked = [env.PI_IS_SUBAGENT, env.PI_SUBAGENT_CHILD].some((value) => value && !/^(0|false)$/i.test(value));
+  // A child that works elsewhere must not take its parent's project for scratch.
+  const others = new Set(
+    [...site.project, ...ceilings.flatMap((rules) => rules.site.project)].filter((path) => path !== root),
+  );
+  return {
+    ...site,
+    project: [root, ...others],
+    hasUI: ctx.hasUI && !marked,
+    isChild: marked || (ceilings.length > 0 && !ctx.hasUI),
+    ceilings,
+    flag,
+  };
+}

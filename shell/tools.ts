@@ -1,0 +1,34 @@
+/** Registers the package's tools. It is done as the session starts, when it can be seen which names are taken. */
+import { TOOLS } from "../core/tools.ts";
+import { textOf } from "./pi.ts";
+import { textComponent } from "./render.ts";
+import type { Session } from "./session.ts";
+
+export function registerTools(session: Session): void {
+  const { pi } = session;
+  const taken = new Set(pi.getAllTools().map(({ name }) => name));
+  for (const { name, description, parameters } of TOOLS.filter((tool) => !taken.has(tool.name))) {
+    pi.registerTool({
+      name,
+      label: name,
+      description,
+      parameters,
+      // A checkpoint's checks must see the edits that were batched before it.
+      executionMode: "sequential",
+      async execute(_id, input) {
+        const { text, failed, shown, endsRun } = await session.ask(
+          "tool_answer",
+          (id) => ({ type: "own_tool_called", id, tool: name, input }),
+        );
+        if (failed) throw new Error(text);
+        return { content: [{ type: "text", text }], details: { shown }, terminate: endsRun };
+      },
+      renderCall(input, theme) {
+        const { action, status, step, mode, progress } = (input ?? {}) as Record<string, unknown>;
+        const words = [name, action, status ?? step ?? mode].filter((word) => word !== undefined).join(" ");
+        return textComponent(progress ? `${words}: ${progress}` : words, theme);
+      },
+      renderResult: ({ content, details }, _options, theme) => textComponent(details?.shown ?? textOf(content), theme),
+    });
+  }
+}
