@@ -132,13 +132,15 @@ export default function gearbox(pi: Pi): void {
   pi.on("agent_start", async (_event, ctx) => (await use(ctx)).runs.started());
   pi.on("agent_end", ({ messages }) => void parts?.runs.attemptEnded(messages));
   pi.on("agent_settled", ({ aborted }) => parts?.runs.settled(aborted));
+  // Only now has the old host stored the user's message.
+  pi.on("message_start", ({ message }) => message.role === "assistant" ? parts?.flushStore() : undefined);
   pi.on("message_end", ({ message }) => {
     if (message.role !== "assistant") return;
     const { totalTokens: tokens = 0, cost } = message.usage ?? {};
     parts?.session.dispatch({ type: "reply_received", text: textOf(message.content), tokens, cost: cost?.total ?? 0 });
   });
   onContext(pi, async (all, ctx) => {
-    const { session, runs, machine, flushStore } = await use(ctx);
+    const { session, runs, machine } = await use(ctx);
     runs.watch(ctx.signal);
     await machine.recording.catch(() => {});
     await session.ask("pass_request", (id) => ({ type: "request_starting", id }));
@@ -147,7 +149,6 @@ export default function gearbox(pi: Pi): void {
     const context = ctx.signal?.aborted
       ? undefined
       : await session.ask("use_context", (id) => ({ type: "context_built", id, messages: messages.map(refOf) }));
-    flushStore();
     return context ? withNotices(messages, context) : messages;
   });
 

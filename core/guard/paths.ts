@@ -4,13 +4,16 @@ import { isReadOnly } from "../modes/mode.ts";
 import { absolute, dirname, isWithin, shortPath } from "../path.ts";
 import type { Target } from "./command.ts";
 import type { Rules, Site } from "./rules.ts";
+import { isScratch } from "./targets.ts";
 
 /** A glob and a path, both from the project's root unless the glob names a place of its own. */
-function align(glob: string, path: string, { project: [root], home, tempDirs }: Site): [string, string] | undefined {
+function align(glob: string, path: string, site: Site): [string, string] | undefined {
+  const { project: [root], home, tempDirs } = site;
   if (glob.startsWith("/")) return [glob, path];
   if (glob.startsWith("~/")) return isWithin(path, home) ? [glob.slice(2), shortPath(path, home)] : undefined;
   // A glob for any folder holds in the temp directory as well.
-  const base = [root, ...glob.startsWith("**/") ? tempDirs : []].find((folder) => isWithin(path, folder));
+  const inTemp = glob.startsWith("**/") && isScratch({ path, kind: "file" }, { ...site, tempDir: tempDirs });
+  const base = [root, ...inTemp ? tempDirs : []].find((folder) => isWithin(path, folder));
   return base === undefined ? undefined : [glob.replace(/^\.\//, ""), shortPath(path, base)];
 }
 
