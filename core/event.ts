@@ -163,6 +163,7 @@ export type PlanEvent =
   | { readonly type: "plan_approved" }
   | { readonly type: "build_recorded"; readonly revision: number; readonly tree: TreeState }
   | { readonly type: "build_compared"; readonly revision: number; readonly changes?: readonly FileChange[] }
+  | { readonly type: "build_proved" }
   | { readonly type: "plan_review_opened" }
   | { readonly type: "plan_edit_opened" }
   | { readonly type: "plan_edited"; readonly revision: number; readonly text?: string }
@@ -204,6 +205,7 @@ export type LoopEvent =
   | { readonly type: "check_finished"; readonly token: number; readonly result: CheckResult }
   | { readonly type: "checks_finished"; readonly token: number; readonly before: TreeState; readonly after: TreeState }
   | { readonly type: "weakening_assessed"; readonly token: number; readonly findings?: readonly string[] }
+  | { readonly type: "loop_done"; readonly objective: string }
   | { readonly type: "loop_stopped"; readonly reason: string; readonly asked?: boolean }
   | { readonly type: "iteration_recorded"; readonly loop: number; readonly n: number; readonly tree: TreeState }
   | { readonly type: "loops_asked"; readonly what: "list" | "next" | "save"; readonly args: string }

@@ -147,6 +147,8 @@ function couple(state: State, event: Event, around: Around): Output[] {
       return event.switchFirst
         ? [raise({ type: "mode_named", name: "build" }), raise({ type: "loop_requested", request: event.request })]
         : [];
+    case "loop_done":
+      return state.approval.plan?.goal === event.objective ? [raise({ type: "build_proved" })] : [];
     case "mode_changed":
       return isWorking(mode) || state.loops.run?.request.kind === "design"
         ? []

@@ -60,8 +60,11 @@ export function attachUi(session: Session): () => void {
     if (view.status !== shown?.status || view.label !== shown.label || view.style !== shown.style) {
       ui.setStatus("gearbox", printable(view.status));
     }
+    // Pi moves a widget to the end when it is set, so the loop's is set again after the plan's.
+    let moved = false;
     for (const key of ["plan", "loop"] as const) {
-      if (sameJson(view[key], shown?.[key] ?? [])) continue;
+      if (sameJson(view[key], shown?.[key] ?? []) && !(moved && view[key].length > 0)) continue;
+      moved = true;
       const lines = view[key].map(printable).map((line) => mode === "tui" ? painter(line, ui.theme)(line) : line);
       ui.setWidget(`gearbox-${key}`, lines.length > 0 ? lines : undefined);
     }

@@ -19,8 +19,10 @@ const plugin: Deno.lint.Plugin = {
   rules: {
     purity: {
       create(context): Deno.lint.LintVisitor {
-        const file = /(?:^|\/)(?<!tests\/)(core\/.*)$/.exec(context.filename)?.[1];
-        if (!file || /(^|\/)(tests|shell|tools)\/(?!.*\/core\/)/.test(context.filename)) return {};
+        const file = /(?:^|\/)(?<!tests\/)(core\/(?:(?:approval|guard|loop|modes)\/(?:\w+\/)?)?\w+\.ts)$/.exec(
+          context.filename,
+        )?.[1];
+        if (!file) return {};
         const report = (node: Deno.lint.Node, what: string): void =>
           context.report({ node, message: `core/ is pure: ${what}` });
         const checkSource = (

@@ -47,7 +47,7 @@ export function parsePlan(markdown: string): Plan {
   let items: string[] | undefined;
   let inFence = false;
   const text = source.map((line) => {
-    const item = /^ ?(\d+[.)]|[-*+])\s+(?:\[[ xX]\]\s+)?(.*)$/.exec(line);
+    const item = /^ ?(\d+[.)]|[-*+])\s+(?:\[[ xX]\]\s+)?(.*)$/s.exec(line);
     if (line.startsWith("```")) [inFence, items] = [!inFence, undefined];
     else if (inFence) {
       if (section === "tests" && /^\s*[^#\s]/.test(line)) found.tests.push(line);

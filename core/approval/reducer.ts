@@ -68,6 +68,8 @@ export function stepApproval(state: ApprovalState, event: Event, around: Around)
         snapshot ? { type: "compare_build", revision, snapshot } : raise({ type: "build_compared", revision }),
       ]];
     }
+    case "build_proved":
+      return [plan?.status === "approved" ? { ...state, reportDue: true, proved: true } : state, []];
     case "build_recorded": {
       const { snapshot } = event.tree;
       return plan?.revision === event.revision && snapshot
@@ -76,10 +78,16 @@ export function stepApproval(state: ApprovalState, event: Event, around: Around)
     }
     case "build_compared": {
       if (plan?.revision !== event.revision) return [state, []];
-      const report: Output = { type: "print", text: buildReport(plan, event.changes, around.host) };
       // Steps read out of prose were never promised to be ticked.
-      const finished = plan.ticked.length >= plan.steps.length || plan.source === "prose";
-      return adding(finished ? record(state, { type: "plan_status", status: "closed" }) : [state, []], report);
+      const finished = state.proved || plan.ticked.length >= plan.steps.length || plan.source === "prose";
+      const text = buildReport(plan, event.changes, around.host);
+      if (!finished) {
+        return [state, [{ type: "print", text: `${text}\nThe plan stays open; /plan-review can discard it.` }]];
+      }
+      return adding(record({ ...state, proved: false }, { type: "plan_status", status: "closed" }), {
+        type: "print",
+        text,
+      });
     }
 
     case "plan_review_opened":

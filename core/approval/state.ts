@@ -28,6 +28,8 @@ export type ApprovalState = {
   readonly submitted: boolean;
   /** The build has moved since its last report. */
   readonly reportDue: boolean;
+  /** The plan's loop is done, so the next report is its last, whatever was left unticked. */
+  readonly proved?: boolean;
 };
 
 export const INITIAL_APPROVAL: ApprovalState = {

@@ -108,9 +108,9 @@ export function interpret(call: Invocation, place: Place): Outcome {
     const change = assess(named, finding.writing ?? "write", cwd, place);
     if (effect === "read" || effect === "run") targets = change.targets;
     effect = worse(effect, change.effect);
-    // A tool at work in a scratch folder can reach out of it, through hooks, links or a worktree.
-    opaque ||= spec.writes === "cwd" && change.effect === "scratch";
-    if (spec.writes === "cwd") targets = undefined;
+    // A repository in a scratch folder can reach out of it, through its hooks or as a worktree of the project.
+    opaque ||= spec.writes === "repository" && change.effect === "scratch";
+    if (spec.writes === "cwd" || spec.writes === "repository") targets = undefined;
   }
   if (opaque) effect = worse(effect, "run");
   const part: CommandPart = {
@@ -179,7 +179,9 @@ function written(writes: Writes, args: Args, place: Place): Target[] {
     case "last":
       return trees(operands.slice(-1));
     case "cwd":
-      return files([NAME]);
+      return trees([NAME]);
+    case "repository":
+      return files(["."]);
     case "copy":
     case "move": {
       const into = valuesOf(args, ["-t", "--target-directory"]).findLast(Boolean);

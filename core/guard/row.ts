@@ -60,7 +60,8 @@ export type Writes =
   | "last"
   | "copy" // the last operand, or the others' names inside it
   | "move" // as `copy`, and the others too
-  | "cwd"; // something in the working directory
+  | "cwd" // something in the working directory
+  | "repository"; // the repository that it is in
 
 export type ReaderName =
   | "awk"

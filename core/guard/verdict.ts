@@ -110,7 +110,9 @@ function judgeCommand(command: Classification | undefined, rules: Rules, jail: J
   }
   const needs = command.parts.map((part) => needOf(part, rules));
   const blocks = needs.filter((need) => typeof need === "object");
-  if (blocks.length > 0) return blocks.find(({ appeal }) => appeal === "final") ?? blocks[0]!;
+  // "Allow once" would run the whole line, so the reason names its worst part.
+  const worst = blocks.find((each) => command.parts[needs.indexOf(each)]!.effect === command.effect);
+  if (blocks.length > 0) return blocks.find(({ appeal }) => appeal === "final") ?? worst ?? blocks[0]!;
   const contained = command.parts[needs.indexOf("contained")];
   const watched = contained ?? command.parts[needs.indexOf("watched")];
   if (!watched) return ALLOW;

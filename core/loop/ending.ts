@@ -1,6 +1,6 @@
 /** Every way out of a run goes through `end`, which leaves nothing running and nobody waiting. */
 import type { Entry } from "../entry.ts";
-import { adding, andThen, type Around, complain, type Output, type Step } from "../reducer.ts";
+import { adding, andThen, type Around, complain, type Output, raise, type Step } from "../reducer.ts";
 import { findLoop, type Iteration, type LoopState, type Outcome, record, type Run } from "./loop.ts";
 import { EXIT_CODES, NEVER_STARTED, usageOf } from "./outcome.ts";
 import { closingReport } from "./report.ts";
@@ -47,6 +47,7 @@ export function end(state: LoopState, run: Run, outcome: Outcome, around: Around
   if (cutShort || (run.phase === "checking" && !loop.iterations[n - 1]?.results)) {
     outputs.push({ type: "record_iteration", loop: id, n });
   }
+  if (outcome.kind === "done") outputs.push(raise({ type: "loop_done", objective: loop.blueprint.objective }));
   const stored = record({ ...ended, reportDue: id }, ...entries, { type: "loop_end", id, outcome });
   const told = adding(stored, ...outputs, { type: "exit_code", code: EXIT_CODES[outcome.kind] });
   return andThen(told, (next) => reportIfDue(next, around));

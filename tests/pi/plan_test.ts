@@ -131,7 +131,7 @@ onHosts(
     );
     await pi.sees(/Loop 1 done[^]*Build report: 1 of 2 steps done, 1 file changed/);
     assert.match(model.text(), /Fix the operator in src\/add\.js/);
-    assert.equal(pi.dialogs.length, 0);
+    assert.deepEqual([pi.dialogs.length, pi.widget("plan")], [0, undefined]);
     await pi.say("/loop tidy", save({ autoStart: false }), say("Saved."));
     assert.match(model.news(-2), /- docs\/adr\/0001-sums\.md/);
   },

@@ -2,8 +2,8 @@
 import type { Spec, Table } from "../row.ts";
 import { QUERY } from "./shapes.ts";
 
-const CHANGES: Spec = { writes: "cwd" };
-const DISCARDS: Spec = { is: "destroy", writes: "cwd" };
+const CHANGES: Spec = { writes: "repository" };
+const DISCARDS: Spec = { is: "destroy", writes: "repository" };
 const PATHS: Spec = { prints: "paths" };
 const FETCHES: Spec = { ...CHANGES, reach: "network" };
 
@@ -85,6 +85,7 @@ const SUBCOMMANDS: Table = {
   init: { ...CHANGES, takes: "-b --initial-branch", runs: "--separate-git-dir", beyond: { writes: "last" } },
   clone: {
     ...FETCHES,
+    writes: "cwd",
     takes: "-b --branch --depth -o --origin --filter --reference -j",
     runs: "-c --config -u --upload-pack --template --separate-git-dir",
     upTo: 1,

@@ -1,0 +1,122 @@
+/** Each tool and command through real Pi, against a bare Pi, in a small project and in one of 50,000 files. */
+import { join } from "node:path";
+import { lacking, NEW, OLD, sleep, until } from "../support/machine.ts";
+import { bash, call, checkpoint, save, say, submit, tick, write } from "../support/model.ts";
+import { Scratch } from "../support/scratch.ts";
+import { heading, inTurns, median, ratioRow, row, timed } from "./measure.ts";
+
+const ROUNDS = 11;
+
+/** The time from the model's call to its next request. */
+async function toolTime(pi, reply) {
+  let start, end;
+  await pi.say("Go on", () => (start = performance.now(), reply), () => (end = performance.now(), say("Done.")));
+  return end - start;
+}
+
+async function tools(scratch, pi) {
+  const bare = await scratch.start([], { load: false });
+  const calls = [
+    ["yolo", "bash: a read", bash("cat README.md | head -1")],
+    ["plan", "read", call("read", { path: "README.md" })],
+    ["plan", "bash: a read", bash("cat README.md | head -1")],
+    ...lacking(["jail"]) ? [] : [["plan", "bash: jailed", bash("node --version -e 1")], [
+      "plan",
+      "bash: jailed, and it writes",
+      bash("perl -e 'open F, \">x\"'"),
+    ]],
+    ["code", "write", write("notes.md")],
+    ["arch", "write", write("notes.md")],
+  ];
+  for (const [mode, name, reply] of calls) {
+    await pi.say(`/mode ${mode}`);
+    const first = await toolTime(pi, reply);
+    const [ours, theirs] = await inTurns(ROUNDS, () => toolTime(pi, reply), () => toolTime(bare, reply));
+    const isJailed = name.includes("jailed");
+    row(
+      `${mode}, ${name}`,
+      `${ours.toFixed(1)} / ${theirs.toFixed(1)} ms; first ${first.toFixed(0)} ms`,
+      isJailed ? "≤ +25 ms" : "",
+      isJailed ? ours - theirs <= 25 : undefined,
+    );
+  }
+  await bare.quit();
+}
+
+async function commands(scratch, pi) {
+  const show = (name, time) => row(name, `${time.toFixed(1)} ms`);
+  const command = (message) => timed(() => pi.send({ type: "prompt", message }));
+  await pi.say("/plan");
+  show("plan submit", await toolTime(pi, submit()));
+  show("/build, with its snapshot", await command("/build"));
+  show("plan step", await toolTime(pi, tick(1)));
+  await pi.sees(/Build report/);
+
+  // From a checkpoint to the next iteration's request: two snapshots, a check that takes no time, and a new run.
+  const gaps = [];
+  let last;
+  const rounds = Array.from({ length: 7 }, (_, i) => [
+    () => (last && gaps.push(performance.now() - last), write("notes.md", `${i}`)),
+    () => (last = performance.now(), checkpoint("continue")),
+  ]);
+  await pi.say("/loop-run --max 7 x", save({ verification: ["false"] }), ...rounds.flat());
+  show("between two iterations", median(gaps));
+  pi.answers.push(true);
+  show(
+    "/loop-rewind 1",
+    await timed(async () => (await command("/loop-rewind 1"), until(() => pi.shown.includes("files are back")))),
+  );
+  let n = 0;
+  const quick = [
+    "/mode code",
+    "/mode status",
+    "/mode reload",
+    "/mode why git push",
+    "/mode allow x",
+    "/loop-list",
+    "/loop-next",
+    "/loop-draft x",
+    "/loop-stop",
+    "/arch-off",
+  ];
+  const times = await inTurns(
+    5,
+    ...quick.map((line) => () => command(line)),
+    ...["/plan-save", "/loop-save"].map((line) => () => command(`${line} ${join(scratch.base, `saved${n++}`)}`)),
+  );
+  show(`the slowest of ${times.length} other commands`, Math.max(...times));
+}
+
+async function snapshots(scratch) {
+  const { recordTree } = await import("../../shell/machine/git.ts");
+  const { execute } = await import("../../shell/machine/process.ts");
+  const site = { project: [scratch.dir], inGit: true };
+  let n = 0;
+  const afterChange = (action) => () => (scratch.write("notes.md", `${n++}`), timed(action));
+  const [ours, theirs] = await inTurns(
+    ROUNDS,
+    afterChange(() => recordTree(site)),
+    afterChange(() => execute("git", ["status"], { cwd: scratch.dir })),
+  );
+  ratioRow("a snapshot against git status", ours, theirs, 3);
+}
+
+export async function features() {
+  const host = NEW.lacks ? OLD : NEW;
+  for (const count of [5, 50_000]) {
+    heading(`Through ${host.name}, with the package / bare, in a project of ${count} files`);
+    const files = Array.from({ length: count - 5 }, (_, i) => [`lib/${i % 50}/${i % 1000}/file${i}.txt`, `${i}\n`]);
+    const scratch = new Scratch(host, { files: Object.fromEntries(files) });
+    try {
+      // Git rereads files that are as new as its index, which no real repository's are.
+      await sleep(1100);
+      scratch.git("status");
+      const pi = await scratch.start();
+      await tools(scratch, pi);
+      await commands(scratch, pi);
+      if (count > 5) await snapshots(scratch);
+    } finally {
+      await scratch.close();
+    }
+  }
+}

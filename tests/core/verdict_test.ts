@@ -1,0 +1,160 @@
+/** The table of effects and policies, paths, tools, and what a jail is built from. */
+import assert from "node:assert/strict";
+import { namedPaths } from "../../core/guard/file_tools.ts";
+import { bubblewrapArgs, sandboxProfile } from "../../core/guard/jail.ts";
+import { readCeilings, writeCeilings } from "../../core/modes/inheritance.ts";
+import { judgeToolCall } from "../../mod.ts";
+import { JAIL, readConfig, shell, SITE, writing } from "../support/world.ts";
+
+const NONE = { kind: "none", why: "" };
+
+function judge(name, call, { jail = JAIL, config, ...rules } = {}) {
+  const { modes, deny_commands, protected_paths } = readConfig(config).config;
+  const mode = modes.find((each) => each.mode === name);
+  const verdict = judgeToolCall(typeof call === "string" ? shell(call) : call, {
+    mode,
+    site: SITE,
+    deny_commands,
+    protected_paths,
+    ...rules,
+  }, jail);
+  return verdict.appeal && verdict.appeal !== "ask" ? verdict.appeal : verdict.type;
+}
+
+function table(rows, options) {
+  for (const [call, expected] of rows) {
+    assert.equal(
+      ["plan", "arch", "code", "yolo"].map((mode) => judge(mode, call, options)).join(" "),
+      expected,
+      JSON.stringify(call),
+    );
+  }
+}
+
+Deno.test("judgeToolCall: each effect under each policy", () => {
+  table([
+    ["git log", "allow allow allow allow"],
+    ["ls > /tmp/a", "allow allow allow allow"],
+    ["npm test > /tmp/log", "jail jail allow allow"],
+    ["echo x > a.md", "block allow block allow"],
+    ["mkdir -p docs/adr && cp a.md docs/adr/", "block allow allow allow"],
+    ["mv a.ts a.md", "block block allow allow"],
+    ["gzip a.md", "block block allow allow"],
+    ["git commit -m x", "block block allow allow"],
+    ["npx prettier --write a.md", "block watch allow allow"],
+    ["git push", "block block block allow"],
+    ["echo 'open", "final final final allow"],
+    ["gh api user | python -c 1", "split jail allow allow"],
+    ["docker ps | python -c 1", "split split allow allow"],
+    ["node server.js & curl localhost:3000", "jail jail allow allow"],
+    ["python gen.py > a.md", "block split block allow"],
+    ["cp a .git/config", "final final final allow"],
+    ["mv .pi old", "final final final allow"],
+    ["echo x > /tmp/clone/.git/config", "allow allow allow allow"],
+  ]);
+  table([["npm test", "block watch allow allow"]], { jail: NONE });
+  assert.equal(judge("arch", "npm test", { jail: NONE, site: { ...SITE, inGit: false } }), "block", "watch needs git");
+});
+
+Deno.test("judgeToolCall: file tools and other tools", () => {
+  table([
+    [writing("src/a.ts"), "block block allow allow"],
+    [writing("A.MD", "edit"), "block allow allow allow"],
+    [writing("/tmp/a.md"), "block allow allow allow"],
+    [writing("/home/user/a.md"), "block block allow allow"],
+    [writing(".PI/Settings.json"), "final final final allow"],
+    [{ tool: "apply_patch", paths: [] }, "block block block allow"],
+    [{ tool: "grep" }, "allow allow allow allow"],
+    [{ tool: "other" }, "block block allow allow"],
+    [{ tool: "other", readOnly: true }, "allow allow allow allow"],
+    [{ tool: "powershell" }, "block block block allow"],
+    [{ tool: "subagent", readOnly: true }, "block block block allow"],
+    [{ tool: "subagent", childrenGated: true }, "allow allow allow allow"],
+    [{ tool: "bash" }, "final final final allow"],
+  ]);
+  const config =
+    "mine:\n  enabled_tools: read, edit\n  allow_tools: web_*\n  writable_paths: [docs, ~/notes/*.md, /srv/*]\n";
+  const calls = [
+    { tool: "read" },
+    { tool: "plan" },
+    { tool: "web_get" },
+    "ls",
+    writing("docs/a"),
+    ...["docs/a/b", "/home/user/notes/a.md", "/srv/a", "a"].map((path) => writing(path, "edit")),
+  ];
+  assert.equal(
+    calls.map((call) => judge("mine", call, { config })).join(" "),
+    "allow allow allow block block allow allow allow block",
+  );
+});
+
+Deno.test("judgeToolCall: allowed, denied and protected by config or by grant", () => {
+  const config =
+    "deny_commands: git push\nprotected_paths: ['*.pem', secrets/]\nplan:\n  allow_commands: [npm test, vitest]\n";
+  table([
+    ["timeout 9 npm test -- a", "allow jail allow allow"],
+    ["npx vitest", "allow jail allow allow"],
+    ["NODE_OPTIONS=x npm test", "split jail allow allow"],
+    ["npm test > out", "block block block allow"],
+    ["sudo /usr/bin/git -C a push", "final final final final"],
+    ["git $verb", "final final final final"],
+    ["echo git push", "allow allow allow allow"],
+    [writing("a/key.pem"), "final final final final"],
+    ["rm -r secrets", "final final final final"],
+    ["rm -r .", "final final final final"],
+  ], { config });
+  const grants = [{ kind: "command", words: ["rm", "-r", "a"] }, { kind: "subcommand", words: ["git", "reset"] }, {
+    kind: "path",
+    words: ["/project/x"],
+  }];
+  const calls = ["rm -r a", "rm -r a b", "git reset a", "git reset --hard", "echo > x", writing("x"), writing("y")];
+  assert.equal(
+    calls.map((call) => judge("plan", call, { grants })).join(" "),
+    "allow block allow block allow allow block",
+  );
+});
+
+Deno.test("namedPaths: every file that a call names", () => {
+  assert.deepEqual(namedPaths("rename", { oldPath: "a", new_path: "b", reason: "c" }), ["a", "b"]);
+  const patch = "*** Update File: a.md\n*** Move to: b.ts\n--- /dev/null\n+++ b/c.ts\t2020\n";
+  assert.deepEqual(namedPaths("apply_patch", { input: patch }), ["a.md", "b.ts", "c.ts"]);
+  assert.deepEqual(namedPaths("write", null), []);
+});
+
+Deno.test("readCeilings: a process inherits its parents' rules, not its own, and garbage means read-only", () => {
+  const rules = { mode: readConfig().config.modes[2], site: SITE };
+  const names = (value, pid) => readCeilings(value, pid, SITE).map(({ mode }) => mode.mode);
+  assert.deepEqual([names(undefined, 2), names(writeCeilings(1, [rules]), 2), names(writeCeilings(1, [rules]), 1)], [
+    [],
+    ["code"],
+    [],
+  ]);
+  assert.deepEqual([names("{", 2), names('{"pid":1,"ceilings":[{}]}', 2)], [["ask"], ["ask"]]);
+});
+
+Deno.test("the jail's arguments and profile", async (t) => {
+  const site = { ...SITE, project: ["/tmp/a/project"] };
+  const sockets = ["/tmp/s", "/run/s", "/var/lib/s", "/home/user/s"];
+  const layout = {
+    site,
+    network: false,
+    stage: "/tmp/stage",
+    overlays: ["/home/user"],
+    caches: [],
+    kept: ["/run/bin"],
+    sockets,
+    asRoot: true,
+  };
+  const readOnly = {
+    ...layout,
+    network: true,
+    stage: undefined,
+    overlays: [],
+    caches: ["/tmp/a/project/target"],
+    asRoot: false,
+  };
+  const shown = [layout, readOnly].flatMap((
+    each,
+  ) => [bubblewrapArgs(each).join(" ").replaceAll(" --", "\n--"), sandboxProfile(each)]);
+  await t.assertSnapshot(shown.join("\n\n"));
+});

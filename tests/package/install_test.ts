@@ -1,0 +1,137 @@
+/** Every way of installing, from a copy of the checkout, each followed by a plan that blocks an edit and a loop that passes. */
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { createHash } from "node:crypto";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import process from "node:process";
+import { NODE, OLD, ROOT, until } from "../support/machine.ts";
+import { checkpoint, save, say, write } from "../support/model.ts";
+import { BROKEN, FIXED, onHosts } from "../support/scratch.ts";
+
+const sh = (cwd, program, ...args) => execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" }).trim();
+const npmSetting = (name) => sh(ROOT, "npm", "config", "get", name);
+
+/** The files of the checkout as they are now, with nothing built. */
+function copySource(scratch) {
+  const copy = join(scratch.base, "served/team/pi-gearbox.git");
+  const ignored = /\/(\.git|node_modules|dist|types|coverage)$/;
+  for (const name of fs.readdirSync(ROOT)) {
+    if (!ignored.test(`/${name}`)) fs.cpSync(join(ROOT, name), join(copy, name), { recursive: true });
+  }
+  return copy;
+}
+
+function pack(scratch) {
+  const copy = copySource(scratch);
+  fs.symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"));
+  return join(copy, sh(copy, "npm", "pack", "--silent").split("\n").at(-1));
+}
+
+/** Lets npm fetch as it does for this user, and keeps what it installs inside the scratch home. */
+function useNpm(scratch, registry = npmSetting("registry")) {
+  const network = Object.entries(process.env).filter(([name]) =>
+    /^(https?_proxy|no_proxy|node_extra_ca_certs|npm_config_cafile)$/i.test(name)
+  );
+  Object.assign(scratch.env, Object.fromEntries(network), {
+    npm_config_registry: registry,
+    npm_config_userconfig: npmSetting("userconfig"),
+    npm_config_cache: npmSetting("cache"),
+    npm_config_prefix: join(scratch.home, "npm"),
+    npm_config_audit: "false",
+  });
+}
+
+async function installs(scratch, ...args) {
+  const { code, stdout, stderr } = await scratch.run(["install", ...args], { load: false, env: { PI_OFFLINE: "" } });
+  assert.equal(code, 0, stdout + stderr);
+  const pi = await scratch.start(scratch.host.isNew ? ["--approve"] : [], { load: false });
+  const { commands } = await pi.send({ type: "get_commands" });
+  const names = ["run-loop", "design-loop", "skill:plan-build", "skill:loop-designer"];
+  assert.deepEqual(names.filter((name) => !commands.some((command) => command.name === name)), []);
+  await pi.say("plan: fix add", write("src/add.js", FIXED), say("A plan."));
+  assert.deepEqual([pi.results[0].failed, scratch.read("src/add.js")], [true, BROKEN]);
+  await pi.say("/build");
+  await pi.say('/run-loop --check "node --test" fix it', save(), write("src/add.js", FIXED), checkpoint("done"));
+  await pi.sees(/Loop 1 done: the check passes/);
+}
+
+for (const flags of [[], ["-l"]]) {
+  onHosts(`pi install ${flags} of a local folder`, {}, async (scratch) => {
+    const copy = copySource(scratch);
+    sh(copy, "npm", "ci", "--omit=dev", "--no-audit");
+    await installs(scratch, copy, ...flags);
+  });
+}
+
+onHosts("pi install of a git URL", {}, async (scratch) => {
+  const copy = copySource(scratch);
+  sh(copy, "git", "init", "-q");
+  sh(copy, "git", "add", "-A");
+  sh(copy, "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-qm", "Release");
+  const probe = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  const { port } = probe.addr;
+  probe.close();
+  const args = [
+    "--listen=127.0.0.1",
+    `--port=${port}`,
+    "--export-all",
+    "--verbose",
+    `--base-path=${scratch.base}/served`,
+  ];
+  const daemon = spawn(join(sh(ROOT, "git", "--exec-path"), "git-daemon"), args);
+  try {
+    let log = "";
+    daemon.stderr.on("data", (text) => log += text);
+    await until(() => log.includes("Ready"));
+    useNpm(scratch);
+    await installs(scratch, `git:git://127.0.0.1:${port}/team/pi-gearbox.git`);
+  } finally {
+    daemon.kill();
+  }
+});
+
+onHosts("pi install of what npm pack makes, from a registry on loopback", {}, async (scratch) => {
+  const tarball = fs.readFileSync(pack(scratch));
+  const manifest = JSON.parse(fs.readFileSync(join(ROOT, "package.json"), "utf8"));
+  const upstream = npmSetting("registry").replace(/\/$/, "");
+  await using registry = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => {
+    const { pathname, origin } = new URL(url);
+    const dist = {
+      tarball: `${origin}/pi-gearbox.tgz`,
+      integrity: `sha512-${createHash("sha512").update(tarball).digest("base64")}`,
+    };
+    const versions = { [manifest.version]: { ...manifest, dist } };
+    if (pathname === "/pi-gearbox") {
+      return Response.json({ name: manifest.name, "dist-tags": { latest: manifest.version }, versions });
+    }
+    return pathname === "/pi-gearbox.tgz" ? new Response(tarball) : Response.redirect(upstream + pathname);
+  });
+  useNpm(scratch, `http://127.0.0.1:${registry.addr.port}/`);
+  await installs(scratch, "npm:pi-gearbox");
+});
+
+onHosts(
+  "the npm package gives Node programs the core, with types, and carries its notices",
+  { hosts: [OLD] },
+  (scratch) => {
+    sh(scratch.dir, "npm", "install", "--no-audit", pack(scratch));
+    scratch.write(
+      "use.ts",
+      `import { classifyCommand, type CommandEffect } from "pi-gearbox";
+    const { effect } = classifyCommand("git push", { cwd: "/a", home: "/b", tempDir: "/tmp" });
+    const typed: CommandEffect | "unparsed" = effect;
+    // @ts-expect-error: the types are real, not any
+    const wrong: number = effect;
+    console.log(typed);`,
+    );
+    sh(scratch.dir, NODE, join(ROOT, "node_modules/typescript/bin/tsc"), "use.ts", "--strict", "--module", "nodenext");
+    assert.equal(sh(scratch.dir, NODE, "use.js"), "destroy");
+    assert.match(
+      scratch.read("node_modules/pi-gearbox/dist/THIRD_PARTY_LICENSES.txt"),
+      /unbash[^]*js-yaml[^]*picomatch/,
+    );
+    assert.match(scratch.read("node_modules/pi-gearbox/CHANGELOG.md"), /^## \[/m);
+    assert.ok(JSON.parse(scratch.read("node_modules/pi-gearbox/dist/config.schema.json")).properties.default_mode);
+  },
+);

@@ -1,0 +1,74 @@
+/** The worked example, the purity rule, and the session of format 1 that must always open. */
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import plugin from "../../tools/lint_plugin.ts";
+import { ROOT } from "../support/machine.ts";
+import { say } from "../support/model.ts";
+import { onHosts } from "../support/scratch.ts";
+
+Deno.test("the Claude Code hook denies what the mode would block", () => {
+  const hook = (mode, tool_name, tool_input) => {
+    const args = ["run", "--allow-env=HOME", join(ROOT, "examples/claude_code_hook.ts"), mode];
+    const { stdout, status } = spawnSync(Deno.execPath(), args, {
+      input: JSON.stringify({ cwd: "/project", tool_name, tool_input }),
+      encoding: "utf8",
+    });
+    return stdout ? JSON.parse(stdout).hookSpecificOutput.permissionDecision : status;
+  };
+  assert.deepEqual(
+    [
+      hook("code", "Bash", { command: "git log | head" }),
+      hook("code", "Bash", { command: "git push" }),
+      hook("arch", "Edit", { file_path: "/project/a.md" }),
+      hook("arch", "Write", { file_path: "a.ts" }),
+      hook("typo", "Bash", {}),
+    ],
+    [0, "deny", 0, "deny", 2],
+  );
+});
+
+Deno.test("the purity rule catches clocks, randomness, locales and I/O in core/, and only there", () => {
+  const faults = (file, source) => Deno.lint.runPlugin(plugin, file, source).length;
+  const impure = [
+    "Date.now()",
+    "Math.random()",
+    "const { random } = Math",
+    "posix.resolve('a')",
+    "a.localeCompare(b)",
+    "Deno.cwd()",
+    "performance.now()",
+    "import 'node:fs'",
+    "import 'js-yaml'",
+    "export * from '../shell/ui.ts'",
+    "import('./a.ts')",
+  ];
+  assert.deepEqual(impure.filter((source) => faults("/tests/repo/core/a.ts", source) === 0), []);
+  assert.deepEqual([
+    faults("/repo/core/yaml.ts", "import 'js-yaml'; Math.max(1)"),
+    faults("/core/repo/shell/a.ts", "Date.now()"),
+    faults("/repo/tests/core/a.ts", "Deno.test()"),
+  ], [0, 0, 0]);
+});
+
+onHosts("a stored session of format 1 opens whole", {}, async (scratch, model) => {
+  const stored = readFileSync(join(ROOT, "tests/fixtures/session_format_1.jsonl"), "utf8");
+  const pi = await scratch.start([
+    "--session",
+    scratch.write(join(scratch.base, "session.jsonl"), stored.replaceAll("/project", scratch.dir)),
+  ]);
+  await pi.say("/loop-list");
+  assert.doesNotMatch(pi.shown, /could not be read/);
+  assert.equal(pi.status, "BUILD MODE · code");
+  assert.match(pi.widget("plan"), /Plan 1\/2: add\(\) adds/);
+  assert.match(pi.editor, /Loop 1: paused \(the limit of 1 iteration[^]*1 +continue +0\/1 .*Some work/);
+  await pi.say("/mode status");
+  await pi.sees(/Grants: make docs/);
+  await pi.say("/plan more", say("More."));
+  assert.match(
+    model.text(),
+    /The current plan[^]*\[Loop 1\] Objective[^]*The user put the files back[^]*docs\/adr\/0001\.md/,
+  );
+  assert.doesNotMatch(model.text(), /The mode is now arch/, "the fresh start still holds");
+});
