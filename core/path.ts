@@ -5,7 +5,8 @@ export const { basename, dirname, join } = posix;
 
 /** `path` made absolute and normal. `base` must be absolute, so that the process's own directory is never read. */
 export function absolute(base: string, path: string): string {
-  const joined = posix.normalize(path.startsWith("/") ? path : `${base}/${path}`);
+  const whole = path.startsWith("/") ? path : `${base}/${path}`;
+  const joined = /\/(\.{0,2}\/|\.{1,2}$)/.test(whole) ? posix.normalize(whole) : whole;
   return joined.length > 1 && joined.endsWith("/") ? joined.slice(0, -1) : joined;
 }
 

@@ -56,8 +56,8 @@ function hasType({ type, enum: values, minLength }: Schema, value: unknown): boo
   return type === undefined || (type === "integer" ? Number.isInteger(value) : Number.isFinite(value));
 }
 
-function schemaOf({ properties = {}, additionalProperties }: Schema, key: string): Schema | false | undefined {
-  return Object.hasOwn(properties, key) ? properties[key] : additionalProperties;
+function schemaOf({ properties, additionalProperties }: Schema, key: string): Schema | false | undefined {
+  return properties && Object.hasOwn(properties, key) ? properties[key] : additionalProperties;
 }
 
 const NO_PROBLEMS: readonly Problem[] = [];

@@ -1,5 +1,6 @@
 /** What the user's words mean for the mode. Code decides this, never the model, and in doubt they mean nothing. */
-import { BUILD, FILLER, GO, YES } from "./phrases.ts";
+import { nearest } from "../text.ts";
+import { BUILD, FILLER, GO, LOOKALIKES, YES } from "./phrases.ts";
 
 /**
  * `plan` and `build` hold in any mode. An `approval` holds only in plan mode: it is an order to `build`, to `go` on, or a
@@ -10,19 +11,27 @@ export type Reading =
   | { readonly type: "approval"; readonly strength: "build" | "go" | "yes" };
 
 const MAX_WORDS = 24;
+/** One slip away from these there is no other word that an approval could be mistaken for. */
+const OFTEN_MISTYPED = ["ahead", "proceed", "approved", "implement", "please"];
 
-/** After "plan", these show that it is a noun: `plan is fine`, `Plan B`, `plan looks wrong`. */
-const NOUN_SIGN = new RegExp(
+/** After "plan", these begin the thing to be planned. */
+const OBJECT = /^(an?|the|this|that|these|those|it|my|our|some|out|ahead|for|how|what|which|where|whether|\w+ing)$/;
+/** These show that "plan" is a noun: `plan is fine`, `Plan A instead`, `plan output shows a scan`. */
+const VERB = new RegExp(
   "^(is|isnt|was|wasnt|are|has|had|have|looks?|looked|seems?|sounds?|needs?|should|would|wont|will|can|cant|could|does|" +
-    "doesnt|did|didnt|must|might|may|feels?|works?|fails?|failed|says?|said|lacks|misses|missed|makes|still|mode|step|" +
-    "file|approved|accepted|rejected|ok|okay|good|great|fine|not|no|wins|then|instead|or|vs|and|of|too|also|only|it is)\\b",
+    "doesnt|did|didnt|must|might|may|feels?|works?|fails?|failed|says?|said|shows?|lacks|misses|missed|makes|still|wins|" +
+    "got|gets|arent|werent|hasnt|havent|changed|expired|ended)$",
 );
+const NO_OBJECT =
+  /^(.|mode|step|file|approved|accepted|rejected|ok|okay|good|great|fine|not|no|then|instead|or|vs|and|of|from|too|also|only)$/;
 
 let kinds: readonly (readonly [strength: number, pattern: RegExp])[] | undefined;
 
 function wordsOf(text: string): string[] {
   const bare = text.normalize("NFKC").toLowerCase().replace(/['’`]|\u{fe0f}|[\u{1f3fb}-\u{1f3ff}]/gu, "");
-  return bare.match(/\+1|[\p{L}\p{N}]+|\p{Extended_Pictographic}|[^\s\p{P}]/gu) ?? [];
+  const words =
+    bare.replace(/(\p{L})\1{2,}/gu, "$1").match(/\+1|[\p{L}\p{N}]+|\p{Extended_Pictographic}|[^\s\p{P}]/gu) ?? [];
+  return words.slice(0, MAX_WORDS + 1).map((word) => nearest(word, OFTEN_MISTYPED, 1) ?? word);
 }
 
 /** The strongest kind of phrase among those that make up all of `words`: 0 for filler, up to 3. Otherwise -1. */
@@ -48,17 +57,16 @@ export function readOrder(text: string): "plan" | "build" | undefined {
     /^build\s*:(\s|$)/i.test(start) ||
     /^build([\s,]+it)?([\s,]+(now|please))?[\s.!…]*$/i.test(start) && text.length <= 200
   ) return "build";
-  if (/^plan\s*:|^plan[\s.!…]*$/i.test(start)) return "plan";
+  if (/^plan\s*:(?! \d+ to (add|import),)|^plan\s+[-–—]\s|^plan step by step|^plan[\s.!…]*$/i.test(start)) {
+    return "plan";
+  }
   if (!/^plan,?\s+[\p{L}"'`]/iu.test(start) || /[?？]\s*$/.test(text.slice(-20))) return undefined;
   const [first = "", ...rest] = start.toLowerCase().replace(/['’]/g, "").split(/[\s,.!:;]+/).slice(1).filter(Boolean);
   // "Plan a login page" asks for one, and "Plan A is better" speaks of one.
-  if (first === "a") {
-    return rest.length > 0 &&
-        !NOUN_SIGN.test(rest.join(" ").replace(/^(please|it)$/, "is").replace(/^(good|great|step|file|mode) /, "x "))
-      ? "plan"
-      : undefined;
-  }
-  return first.length > 1 && !NOUN_SIGN.test(first) ? "plan" : undefined;
+  const isNoun = first === "a"
+    ? VERB.test(rest[0] ?? "is") || /^(please|it|then|instead|or|vs|and|for|sure)$/.test(rest[0]!)
+    : !OBJECT.test(first) && (NO_OBJECT.test(first) || [first, ...rest.slice(0, 2)].some((word) => VERB.test(word)));
+  return isNoun ? undefined : "plan";
 }
 
 /**
@@ -80,7 +88,10 @@ export function readApproval(text: string): Reading {
   const words = wordsOf(text.slice(0, 400));
   // A path, a frown or struck-out text is not the same words with other punctuation.
   const plain = text.length <= 400 && words.length <= MAX_WORDS && !/[?？¿؟‽/\\]|[:;]-?[(|]|\(\)/.test(text);
-  const strength = plain ? strengthOf(words) : -1;
+  // A comma is all that tells "great, start" from "great start".
+  const isLookalike = new RegExp(`^(?:${LOOKALIKES.join("|")})$`).test(words.join(" ")) &&
+    !/[,.!:;–—-]\s*(start|build)\W*$/i.test(text);
+  const strength = plain && !isLookalike ? strengthOf(words) : -1;
   if (strength > 0) return { type: "approval", strength: strength === 3 ? "build" : strength === 2 ? "go" : "yes" };
   const opens = [1, 2, 3].some((count) => strengthOf(words.slice(0, count)) > 0);
   const closes = [2, 3].some((count) => strengthOf(words.slice(-count)) > 1);

@@ -75,7 +75,11 @@ class Walker extends Shell {
 
   substitute(script: ParsedScript | undefined, text: string): string {
     this.spend(text.length);
-    return this.subshell(() => this.script(script, this.source));
+    const { isHeard } = this;
+    this.isHeard = true;
+    const output = this.subshell(() => this.script(script, this.source));
+    this.isHeard = isHeard;
+    return output;
   }
 
   evaluate(source: string, text: string): string {
@@ -98,9 +102,14 @@ class Walker extends Shell {
       }
       this.serves ||= background === true;
       const next = background ? this.subshell(() => this.visit(command)) : this.visit(command);
-      output = output === undefined ? next : either(either(output, next), NUMBER);
+      output = output === undefined ? next : this.both(output, next);
     }
     return output ?? "";
+  }
+
+  /** The output of one command and then another. */
+  private both(first: string, second: string): string {
+    return this.isHeard ? either(either(first, second), NUMBER) : ANY;
   }
 
   /** Goes on whether or not the last command succeeded. */
@@ -187,8 +196,9 @@ class Walker extends Shell {
       if (prefixes.length > 0) this.settle();
       return output;
     }
-    const { scope, stdin } = this;
+    const { scope, stdin, isHeard } = this;
     for (const command of commands) {
+      this.isHeard = isHeard || command !== commands.at(-1);
       this.scope = scope;
       this.failed = undefined;
       this.stdin = this.visit(command) || ANY;
@@ -208,11 +218,11 @@ class Walker extends Shell {
       const isAnd = operators[i - 1] === "&&";
       this.scope = isAnd ? passed : failed;
       this.failed = undefined;
-      output = either(either(output, this.visit(commands[i]!)), NUMBER);
+      output = this.both(output, this.visit(commands[i]!));
       const after: Scope = this.failed ?? this.scope;
-      if (isAnd) [passed, failed] = [this.scope, merge(failed, after)];
-      else if (exits(commands[i]!)) failed = passed;
-      else [passed, failed] = [merge(passed, this.scope), after];
+      const leaves = !isAnd && exits(commands[i]!);
+      failed = isAnd ? merge(failed, after) : leaves ? passed : after;
+      if (!leaves) passed = isAnd ? this.scope : merge(passed, this.scope);
     }
     this.scope = passed;
     this.failed = failed === passed ? undefined : failed;

@@ -7,7 +7,7 @@ import { ANY, either, FETCHED, isKnown, isWild, NAME, NUMBER, PATH } from "./unk
 /** Where field splitting will cut. */
 const CUT = "\0";
 const SPECIAL = /[$`"'\\{(~]/;
-const SIMPLY_QUOTED = /^(?:'[^']*'|"[^"$`\\]*")$/;
+const SIMPLY_QUOTED = /^(?:'[^']*'|"[^"$`\\]*(?:\\[^"$`\\\n][^"$`\\]*)*")$/;
 const MAX_ALTERNATIVES = 64;
 
 /** Adds the fields that `word` expands to. */
@@ -16,6 +16,7 @@ export function expandInto(fields: string[], shell: Shell, word: Word): void {
   if (quick !== undefined) return void fields.push(quick);
   const parts = word.parts;
   if (!parts) return void fields.push(withHome(shell, word, word.value));
+  if (parts.length === 1 && parts[0]!.type === "DoubleQuoted") return void fields.push(valueOf(shell, parts[0]!));
   let alternatives = [""];
   let quoted = false;
   for (const part of parts) {
@@ -46,8 +47,8 @@ export function joinParts(shell: Shell, parts: readonly WordPart[]): string {
 
 /** Most words need no expansion, and the parser only takes a word apart when asked. */
 function literalValue({ text }: Word): string | undefined {
-  if (!SPECIAL.test(text)) return text;
-  return SIMPLY_QUOTED.test(text) ? text.slice(1, -1) : undefined;
+  if (text[0] === '"' || text[0] === "'") return SIMPLY_QUOTED.test(text) ? text.slice(1, -1) : undefined;
+  return SPECIAL.test(text) ? undefined : text;
 }
 
 /** The parser has no part for a tilde, so the text shows whether one was unquoted. */
@@ -78,8 +79,7 @@ function valueOf(shell: Shell, part: WordPart): string {
       if (part.text.startsWith("${")) shell.doubt(part.text);
       return shell.substitute(part.script, part.text);
     case "ProcessSubstitution":
-      shell.piped = shell.substitute(part.script, part.text);
-      return shell.piped.includes(FETCHED) ? `/dev/fd/${FETCHED}` : "/dev/fd/63";
+      return processSubstitution(shell, part);
     case "ArithmeticExpansion":
       arithmetic(shell, part.expression, part.text);
       return NUMBER;
@@ -90,6 +90,17 @@ function valueOf(shell: Shell, part: WordPart): string {
       if (part.parts) joinParts(shell, part.parts);
       return ANY;
   }
+}
+
+function processSubstitution(
+  shell: Shell,
+  { operator, script, text }: Extract<WordPart, { type: "ProcessSubstitution" }>,
+): string {
+  const { stdin } = shell;
+  if (operator === ">") shell.stdin = ANY;
+  shell.piped = shell.substitute(script, text);
+  shell.stdin = stdin;
+  return shell.piped.includes(FETCHED) ? `/dev/fd/${FETCHED}` : "/dev/fd/63";
 }
 
 function braces(shell: Shell, part: WordPart): string[] {
@@ -107,6 +118,8 @@ export function variable(shell: Shell, name: string): string {
   if (name === "TMPDIR") return tempDirs(shell.place)[0] ?? ANY;
   if (name === "PWD") return shell.scope.cwd.reduce(either);
   if (name === "USER") return NAME;
+  // These come from the user's environment, where a place or a key is not an option.
+  if (/^([A-Z\d_]+_(URL|URI|DSN|HOST|DIR|HOME|ROOT|PATH|TOKEN|KEY)|GOPATH|GOROOT|VIRTUAL_ENV)$/.test(name)) return PATH;
   return /^([?$!#]|RANDOM|PPID|E?UID|SECONDS|LINENO|PIPESTATUS)$/.test(name) ? NUMBER : ANY;
 }
 

@@ -1,7 +1,8 @@
 /** The one interpreter of the program tables: from a simple command's words to what it does. */
 import { absolute, basename } from "../path.ts";
-import { type CommandEffect, type CommandPart, type Place, type Target, worse } from "./command.ts";
-import { among, type Args, hasExactly, lookup, type Program, readArgs, valuesOf } from "./options.ts";
+import { type CommandPart, type Place, type Target, worse } from "./command.ts";
+import { type Args, has, hasExactly, readArgs, valuesOf } from "./options.ts";
+import { lookup, type Program } from "./program.ts";
 import { TABLES } from "./programs/mod.ts";
 import { READERS } from "./readers/mod.ts";
 import { files, type Finding, trees } from "./readers/reader.ts";
@@ -16,6 +17,8 @@ export interface Invocation {
   readonly cwd: readonly string[];
   /** It is started in a way that may run other code too: by a runner, or with a telling variable. */
   readonly opaque: boolean;
+  /** Another command reads its output. */
+  readonly isHeard: boolean;
   /** The words of the runners that it is behind. */
   readonly behind: readonly (readonly string[])[];
 }
@@ -30,137 +33,119 @@ export interface Outcome {
 }
 
 const programs = lookup(TABLES);
-const SYSTEM_BIN = /^\/(usr\/(local\/)?|opt\/homebrew\/)?s?bin\/[^/]+$/;
+const SYSTEM_BIN = /^\/(usr\/(local\/)?|opt\/homebrew\/)?(s?bin|libexec)\/[^/]+$/;
 /** A project's own copy of a tool does at least what the tool does. Any other local script is only its name. */
 const LOCAL_TOOL = /(^|\/)\.?bin\/[^/]+$|\/(gradlew|mvnw|artisan|manage\.py)$/;
+const VERSION_SUFFIX = /\d[\d.]{0,9}$|(?<=.)@[^/@]*$/;
 const NOTHING: Finding = {};
+const NO_TARGETS: readonly Target[] = [];
 
 export function isProgram(name: string): boolean {
   return programs(name) !== undefined;
 }
 
 /** Follows `folder` from each directory that the shell may be in. */
-export function enter(cwd: readonly string[], folder: string): string[] {
+export function enter(cwd: readonly string[], folder: string): readonly string[] {
   if (!isKnown(folder)) return [PATH];
   if (folder.startsWith("/")) return [absolute("/", folder)];
   return cwd.map((from) => from === PATH ? PATH : absolute(from, folder));
 }
 
+function find(path: string, name: string): Program | undefined {
+  if (name !== path && !SYSTEM_BIN.test(path) && !LOCAL_TOOL.test(path)) return undefined;
+  return programs(name) ?? programs(name.replace(VERSION_SUFFIX, ""));
+}
+
 export function interpret(call: Invocation, place: Place): Outcome {
-  const first = call.words[0] ?? "";
-  const name = first.includes("/") ? basename(first) : first;
-  const trusted = name === first || SYSTEM_BIN.test(first);
+  const { text, words, stdin } = call;
+  const path = words[0] ?? "";
+  const name = path.includes("/") ? basename(path) : path;
   const verb = [name];
-  const forms = call.behind.length > 0 ? [call.words, ...call.behind] : [call.words];
-  let rest = call.words.slice(1);
-  let program = trusted || LOCAL_TOOL.test(first)
-    ? programs(name) ?? programs(name.replace(/[\d.]+$|(?<=.)@[^/]*$/, ""))
-    : undefined;
+  const forms = call.behind.length > 0 ? [words, ...call.behind] : [words];
+  let rest: readonly string[] = words.slice(1);
+  let program = find(path, name);
   if (!program) {
-    const part: CommandPart = { text: call.text, effect: first === FETCHED ? "destroy" : "run", forms, verb, rest };
-    return { part, output: passOn(call.stdin), cwd: call.cwd, finding: NOTHING };
+    const part: CommandPart = { text, effect: path === FETCHED ? "destroy" : "run", forms, verb, rest };
+    return { part, output: passOn(stdin), cwd: call.cwd, finding: NOTHING };
   }
 
   let { cwd } = call;
-  let opaque = call.opaque || !trusted;
-  let reach = program.reach;
-  const named: Target[] = [];
+  let opaque = call.opaque || (name !== path && !SYSTEM_BIN.test(path));
+  let outputs: readonly Target[] = NO_TARGETS;
   let args: Args;
   // Descend through subcommands, gathering what the options on the way add.
   for (;;) {
-    const { spec }: Program = program;
-    const leading = spec.sub !== undefined || spec.wraps !== undefined;
-    args = readArgs(rest, program, leading);
-    if (args.options.length > 0) {
-      for (const folder of valuesOf(args, program.chdir)) cwd = enter(cwd, folder);
-      for (const path of valuesOf(args, program.outputs)) if (path !== "-") named.push({ path, kind: "file" });
-      opaque ||= among(args, program.runs).length > 0;
+    const level: Program = program;
+    args = readArgs(rest, level, level.sub !== undefined || level.wraps !== undefined);
+    if (has(args, level.chdir)) cwd = valuesOf(args, level.chdir).reduce(enter, cwd);
+    if (has(args, level.outputs)) {
+      outputs = [
+        ...outputs,
+        ...files(valuesOf(args, level.outputs).filter((file) => file !== "-")),
+      ];
     }
-    opaque ||= args.wild && optionsMatter(program);
-    const chosen = choose(program, args);
+    if (has(args, level.runs)) opaque ||= valuesOf(args, level.runs).some((value) => !level.unless?.test(value));
+    opaque ||= args.wild && level.optionsMatter;
+    program = choose(level, args);
     const word = args.operands[0];
-    if (chosen !== program || !program.sub || word === undefined) {
-      // One glob or unknown word may stand for many operands.
-      opaque ||= chosen.beyond !== undefined && !isHarmless(chosen.beyond) && !args.operands.every(isLiteral);
-      program = chosen;
-      break;
-    }
-    const next: Program | undefined = program.sub(word);
-    if (next || !program.otherwise) verb.push(word);
-    rest = args.operands.slice(next || !program.otherwise ? 1 : 0);
-    opaque ||= !isKnown(word);
-    program = next ?? program.otherwise ?? program;
+    if (program !== level || !level.sub || word === undefined) break;
+    const next = level.sub(word);
+    if (next || !level.otherwise) verb.push(word);
+    rest = next || !level.otherwise ? args.operands.slice(1) : args.operands;
+    opaque ||= !next && !isKnown(word);
+    program = next ?? level.otherwise ?? level;
   }
+  // One glob or unknown word may stand for many operands.
+  opaque ||= program.beyond?.harmless === false && !args.operands.every(isLiteral);
 
-  const { spec } = program;
-  const asksForHelp = isHelp(args, verb.length, spec.opaque);
-  const finding = asksForHelp ? NOTHING : read(program, args, rest, call.stdin, place);
-  const own: CommandEffect = asksForHelp || spec.writes
-    ? "read"
-    : spec.is ?? (spec.otherwise === "group" ? "run" : "read");
-  let effect = worse(own, finding.effect ?? "read");
-  opaque ||= spec.opaque === true || effect === "run";
-  reach = asksForHelp ? "none" : finding.reach ?? program.reach ?? reach;
+  const asksForHelp = isHelp(args, verb.length, program.opaque);
+  const finding = asksForHelp ? NOTHING : read(program, args, rest, stdin, place);
+  let effect = asksForHelp ? "read" : worse(program.effect, finding.effect ?? "read");
+  opaque ||= (program.opaque === true && !asksForHelp) || effect === "run";
 
   let targets: readonly Target[] | undefined;
-  if (finding.writes) named.push(...finding.writes);
+  const named = outputs.length === 0 ? finding.writes ?? outputs : [...outputs, ...finding.writes ?? []];
   if (named.length > 0) {
     const change = assess(named, finding.writing ?? "write", cwd, place);
-    if (effect === "read" || effect === "run") targets = change.targets;
+    const isAll = (effect === "read" || effect === "run") && program.writes !== "cwd" &&
+      program.writes !== "repository";
+    if (isAll) targets = change.targets;
     effect = worse(effect, change.effect);
     // A repository in a scratch folder can reach out of it, through its hooks or as a worktree of the project.
-    opaque ||= spec.writes === "repository" && change.effect === "scratch";
-    if (spec.writes === "cwd" || spec.writes === "repository") targets = undefined;
+    opaque ||= program.writes === "repository" && change.effect === "scratch";
   }
   if (opaque) effect = worse(effect, "run");
-  const part: CommandPart = {
-    text: call.text,
-    effect,
-    forms,
-    verb,
-    rest,
-    targets,
-    opaque,
-    reach: reach === "none" ? undefined : reach,
-  };
-  return { part, output: finding.output ?? outputOf(program, args, rest, call.stdin), cwd, finding };
-}
-
-function optionsMatter({ spec, runs, outputs, when }: Program): boolean {
-  return runs.length > 0 || outputs.length > 0 || spec.reader !== undefined || spec.wraps !== undefined ||
-    when.some(([, other]) => !isHarmless(other));
-}
-
-function isHarmless({ spec }: Program): boolean {
-  return (spec.is ?? "read") === "read" && !spec.writes && !spec.reader && !spec.opaque && !spec.beyond && !spec.when;
+  const reach = asksForHelp || program.reach === "none" ? undefined : finding.reach ?? program.reach;
+  const part: CommandPart = { text, effect, forms, verb, rest, targets, opaque, reach };
+  return { part, output: call.isHeard ? finding.output ?? outputOf(program, args, rest, stdin) : ANY, cwd, finding };
 }
 
 /** The row that the options and the number of operands select. Only a whole option can make a program harmless. */
 function choose(program: Program, args: Args): Program {
   if (args.options.length > 0) {
-    for (const [names, other] of program.when) {
-      if (isHarmless(other) ? hasExactly(args, names) : among(args, names).length > 0) return choose(other, args);
+    for (const { names, program: other } of program.when) {
+      if (other.harmless ? hasExactly(args, names) : has(args, names)) return choose(other, args);
     }
   }
-  return program.beyond && args.operands.length > (program.spec.upTo ?? 0) ? choose(program.beyond, args) : program;
+  return program.beyond && args.operands.length > (program.upTo ?? 0) ? choose(program.beyond, args) : program;
 }
 
 /** `--help` with nothing to act on, or `--version` with no subcommand either. */
 function isHelp({ options, operands }: Args, verbs: number, opaque: boolean | undefined): boolean {
   if (options.length !== 1 || operands.length > 0) return false;
   const { name } = options[0]!;
-  return verbs === 1 && /^--?version$/.test(name) ? true : !opaque && /^--?help$/.test(name);
+  return name === "--version" || name === "-version" ? verbs === 1 : !opaque && (name === "--help" || name === "-help");
 }
 
-function read({ spec }: Program, args: Args, words: readonly string[], stdin: string, place: Place): Finding {
-  const found = spec.reader ? READERS[spec.reader]({ words, args, stdin, place }) : undefined;
-  if (spec.writes) {
-    const writes = written(spec.writes, args, place);
+function read(program: Program, args: Args, words: readonly string[], stdin: string, place: Place): Finding {
+  if (program.writes) {
+    const writes = written(program.writes, args, place);
     // With no operand, such a program has a default of its own or filters its input.
-    return writes.length === 0 ? { effect: spec.is ?? "read" } : { writes, writing: spec.is ?? "write" };
+    return writes.length === 0 ? { effect: program.is ?? "read" } : { writes, writing: program.is ?? "write" };
   }
-  if (spec.wraps === undefined || (found && spec.reader !== "task")) return found ?? NOTHING;
-  const command = args.operands.slice(spec.wraps);
+  const found = program.reader && READERS[program.reader]({ words, args, stdin, place });
+  if (program.wraps === undefined || (found && program.reader !== "task")) return found ?? NOTHING;
+  const command = args.operands.slice(program.wraps);
   if (command[0] === "--") command.shift();
   return { effect: found?.effect, commands: command.length > 0 ? [command] : [] };
 }
@@ -177,7 +162,7 @@ function written(writes: Writes, args: Args, place: Place): Target[] {
     case "rest":
       return trees(operands.slice(1));
     case "last":
-      return trees(operands.slice(-1));
+      return trees(operands.slice(-1).filter((last) => last !== "-"));
     case "cwd":
       return trees([NAME]);
     case "repository":
@@ -196,12 +181,16 @@ function written(writes: Writes, args: Args, place: Place): Target[] {
   }
 }
 
-function outputOf({ spec }: Program, args: Args, words: readonly string[], stdin: string): string {
-  switch (spec.prints) {
+function outputOf({ prints }: Program, args: Args, words: readonly string[], stdin: string): string {
+  switch (prints) {
     case "paths":
       return PATH;
     case "numbers":
       return NUMBER;
+    case "fields":
+      return words.some((word) => /(\.(number|id|databaseId|sha|oid)|\blength)$/.test(word) && !/[",+]/.test(word))
+        ? NAME
+        : passOn(stdin);
     case "a download":
       return FETCHED;
     case "its words":

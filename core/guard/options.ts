@@ -1,10 +1,12 @@
 /** Sorts a program's arguments into options and operands, the way its row says. */
-import type { Row, Spec, Table } from "./row.ts";
+import type { Program } from "./program.ts";
 import { ANY, FETCHED, isKnown } from "./unknown.ts";
 
 export interface Option {
   readonly name: string;
   readonly value?: string;
+  /** It is a long option that the row does not name, so it may be the start of one that it does. */
+  readonly partial?: boolean;
 }
 
 export interface Args {
@@ -14,66 +16,6 @@ export interface Args {
   readonly wild: boolean;
   /** How many operands came before `--`, if there was one. */
   readonly dashes?: number;
-}
-
-/** A row with its lists split, and with what it inherits. */
-export interface Program {
-  readonly spec: Spec;
-  readonly takes: readonly string[];
-  readonly attached: readonly string[];
-  readonly runs: readonly string[];
-  readonly outputs: readonly string[];
-  readonly chdir: readonly string[];
-  readonly style: Spec["style"];
-  readonly reach: Spec["reach"];
-  readonly when: readonly (readonly [names: readonly string[], program: Program])[];
-  readonly beyond?: Program;
-  readonly otherwise?: Program;
-  readonly sub?: Lookup;
-}
-
-export type Lookup = (name: string) => Program | undefined;
-
-function compile(row: Row, parent?: Program, inherits = true): Program {
-  const spec = typeof row === "string" ? { is: row } : row;
-  const list = (key: "takes" | "attached" | "runs" | "outputs" | "chdir"): string[] => [
-    ...(spec[key]?.split(" ") ?? []),
-    ...(parent && inherits ? parent[key] : []),
-  ];
-  const base: Program = {
-    spec,
-    takes: [...list("takes"), ...list("outputs"), ...list("chdir")],
-    attached: list("attached"),
-    runs: list("runs"),
-    outputs: list("outputs"),
-    chdir: list("chdir"),
-    style: spec.style ?? parent?.style,
-    reach: spec.reach ?? parent?.reach,
-    when: [],
-  };
-  return {
-    ...base,
-    when: Object.entries(spec.when ?? {}).map(([names, other]) => [names.split(" "), compile(other, base)]),
-    beyond: spec.beyond && compile(spec.beyond, base),
-    otherwise: spec.sub && spec.otherwise !== "group" ? compile(spec.otherwise ?? "run", base, !spec.local) : undefined,
-    sub: spec.sub && lookup([spec.sub], base),
-  };
-}
-
-/** Finds rows by name. A row is compiled when it is first used, as most never are. */
-export function lookup(tables: readonly Table[], parent?: Program): Lookup {
-  const exact = new Map<string, () => Program>();
-  const patterns: [RegExp, () => Program][] = [];
-  for (const [names, row] of tables.flatMap((table) => Object.entries(table))) {
-    let compiled: Program | undefined;
-    const get = (): Program => compiled ??= compile(row, parent, !parent?.spec.local);
-    for (const name of names.split(" ")) {
-      if (name.includes("*")) {
-        patterns.push([new RegExp(`^${name.replace(/[.+]/g, "\\$&").replaceAll("*", ".*")}$`), get]);
-      } else exact.set(name, get);
-    }
-  }
-  return (name) => (exact.get(name) ?? patterns.find(([pattern]) => pattern.test(name))?.[1])?.();
 }
 
 /** Reads `words`. With `leading`, options end at the first operand, as they do before a subcommand. */
@@ -95,8 +37,9 @@ export function readArgs(words: readonly string[], program: Program, leading: bo
       // Programs with one-dash words take two dashes as well.
       if (program.style === "words" && name[1] === "-") name = name.slice(1);
       wild ||= !isKnown(name);
-      const takesNext = equals < 0 && (program.takes.includes(name) || abbreviates(name, program.outputs));
-      options.push({ name, value: takesNext ? words[++i] : equals < 0 ? undefined : word.slice(equals + 1) });
+      const takes = program.takes.includes(name);
+      const value = equals >= 0 ? word.slice(equals + 1) : takes ? words[++i] : undefined;
+      options.push({ name, value, partial: !takes && name[1] === "-" });
     } else {
       for (let at = 1; at < word.length; at++) {
         const name = `-${word[at]}`;
@@ -115,23 +58,29 @@ export function readArgs(words: readonly string[], program: Program, leading: bo
 }
 
 /** GNU programs and git take any unambiguous start of a long option for the whole. */
-function abbreviates(name: string, names: readonly string[]): boolean {
-  return name[1] === "-" && names.some((full) => full.startsWith(name) && full[name.length] !== "-");
+function isOneOf({ name, partial }: Option, names: readonly string[]): boolean {
+  for (const full of names) if (partial ? full.startsWith(name) : full === name) return true;
+  return false;
 }
 
-/** The options given that are among `names`, or abbreviate one. */
-export function among(args: Args, names: readonly string[]): Option[] {
-  return args.options.filter(({ name }) => names.includes(name) || abbreviates(name, names));
+/** Whether one of `names` was given, perhaps abbreviated. */
+export function has(args: Args, names: readonly string[]): boolean {
+  if (names.length > 0) { for (const option of args.options) if (isOneOf(option, names)) return true; }
+  return false;
 }
 
-/** The values given to the options `names`. */
+/** The values given to the options `names`. Whether an abbreviation took the next word cannot be told. */
 export function valuesOf(args: Args, names: readonly string[]): string[] {
-  return among(args, names).map(({ value }) => value ?? "");
+  const values: string[] = [];
+  for (const option of args.options) {
+    if (isOneOf(option, names)) values.push(option.value ?? (names.includes(option.name) ? "" : ANY));
+  }
+  return values;
 }
 
 /** Whether one of `names` was given in full, and not taken back by its `--no-` form. */
 export function hasExactly(args: Args, names: readonly string[]): boolean {
-  return args.options.some(({ name }) => names.includes(name)) &&
+  return has(args, names) && args.options.some(({ name }) => names.includes(name)) &&
     !args.options.some(({ name, value }) =>
       (name.startsWith("--no-") && names.includes(`--${name.slice(5)}`)) ||
       (names.includes(name) && (value === "false" || value === "none"))

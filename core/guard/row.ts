@@ -18,8 +18,8 @@ export interface Spec {
   readonly opaque?: boolean;
   /** What it needs beyond files. Subcommands inherit it. */
   readonly reach?: Reach | "none";
-  /** What its output looks like, for `$(…)` and `xargs`. Default: anything. */
-  readonly prints?: "paths" | "numbers" | "its input" | "its words" | "a download";
+  /** What its output looks like, for `$(…)` and `xargs`. `fields`: what a jq filter picks. Default: anything. */
+  readonly prints?: "paths" | "numbers" | "its input" | "its words" | "fields" | "a download";
 
   /** Options that take a value. */
   readonly takes?: string;
@@ -27,6 +27,8 @@ export interface Spec {
   readonly attached?: string;
   /** Options that make it run other code. */
   readonly runs?: string;
+  /** The values with which they do not. */
+  readonly unless?: RegExp;
   /** Options whose value is a file that it writes. */
   readonly outputs?: string;
   /** Options whose value is the directory that it works in. */

@@ -19,6 +19,8 @@ export abstract class Shell {
   failed: Scope | undefined;
   /** What the command under way reads on standard input. */
   stdin = "";
+  /** Some other command reads the output of the one under way. */
+  isHeard = false;
   /** The output of the last process substitution. */
   piped = "";
   private depth = 0;

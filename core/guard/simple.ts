@@ -13,7 +13,7 @@ import { ANY, either, FETCHED, PATH } from "./unknown.ts";
 export const PURE_FUNCTION = "pure";
 export const IMPURE_FUNCTION = "impure";
 
-const DIRECT: Invocation["behind"] = [];
+const NO_COMMANDS: readonly (readonly string[])[] = [];
 
 export function simpleCommand(shell: Shell, node: Command, source: string): string {
   const text = source.slice(node.pos, node.end);
@@ -40,6 +40,7 @@ export function simpleCommand(shell: Shell, node: Command, source: string): stri
   while ((words[0] === "builtin" || words[0] === "command") && BUILTINS.has(words[1] ?? "")) words.shift();
   const name = words[0];
   if (name === undefined) return "";
+  if (name === "exec" && stdin !== outer) shell.stdin = ANY;
 
   const defined = shell.scope.variables.size > 0 ? shell.scope.variables.get(`${name}()`) : undefined;
   if (defined !== undefined && defined !== PURE_FUNCTION) shell.scope = forget(shell.scope);
@@ -50,7 +51,15 @@ export function simpleCommand(shell: Shell, node: Command, source: string): stri
 
   const opaque = settings.length > 0 &&
     applySettings(shell, name === "read" ? settings.filter(([key]) => key !== "IFS") : settings, text);
-  const output = invoke(shell, { text, words, stdin, cwd: shell.scope.cwd, opaque, behind: DIRECT });
+  const output = invoke(shell, {
+    text,
+    words,
+    stdin,
+    cwd: shell.scope.cwd,
+    opaque,
+    isHeard: shell.isHeard,
+    behind: NO_COMMANDS,
+  });
   const builtin = BUILTINS.get(name);
   if (!builtin) return output;
   shell.stdin = stdin;
@@ -82,11 +91,11 @@ function assigned(shell: Shell, { name, value, index, append, text }: Assignment
 
 function invoke(shell: Shell, call: Invocation): string {
   const { part, finding, cwd, output } = interpret(call, shell.place);
-  const commands = finding.commands ?? [];
+  const commands = finding.commands ?? NO_COMMANDS;
   // A runner such as `npx` is no part of its own: what it runs is the part, and it is opaque.
   const isRunner = commands.length > 0 && part.effect === "run";
   if (!isRunner) shell.parts.push(part);
-  if (part.targets && /^(mkdir|mktemp)$/.test(part.verb[0]!) && shell.made.length < 64) {
+  if (part.targets && (part.verb[0] === "mkdir" || part.verb[0] === "mktemp") && shell.made.length < 64) {
     shell.made.push(...part.targets.map(({ path }) => path));
   }
 
@@ -97,6 +106,7 @@ function invoke(shell: Shell, call: Invocation): string {
       return shell.evaluate(script, call.text);
     });
   }
+  if (commands.length === 0) return output;
   let last = output;
   for (const words of commands) {
     shell.spend(words.length);
@@ -122,6 +132,12 @@ function childVariables(shell: Shell, args: readonly string[]): Map<string, stri
 
 /** Notes what a redirect writes, and returns what it puts on standard input, if anything. */
 export function redirect(shell: Shell, node: Redirection, source: string): string | undefined {
+  const input = follow(shell, node, source);
+  const isStdin = !node.descriptor || (node.descriptor.type === "FileDescriptor" && node.descriptor.value === 0);
+  return isStdin ? input : undefined;
+}
+
+function follow(shell: Shell, node: Redirection, source: string): string | undefined {
   if (node.type === "HereDoc") {
     // The parser lets a broken delimiter pass, and takes all that follows for the body.
     if (!node.closing) throw new Refusal("a here-document is not closed");

@@ -25,9 +25,9 @@ export function isStream(word: string): boolean {
 
 /** Whether a target is in the temp directory, and touches no project or home that lives there. */
 export function isScratch({ path, kind }: Target, place: Place): boolean {
-  const project = place.project ?? [place.cwd];
   return tempDirs(place).some((temp) => {
     if (!isWithin(path, temp) || (path === temp && kind === "tree")) return false;
+    const project = place.project ?? [place.cwd];
     const kept = place.home === temp ? project : [...project, place.home];
     return !kept.some((folder) =>
       isWithin(folder, temp) && (isWithin(path, folder) || (kind === "tree" && couldHold(path, folder)))
@@ -49,8 +49,12 @@ export function assess(named: readonly Target[], effect: CommandEffect, cwd: rea
   for (const { path: word, kind } of named) {
     if (isStream(word)) continue;
     for (const path of word.startsWith("/") ? [word] : cwd.map((folder) => `${folder}/${word}`)) {
-      const found = mayLeaveFolder(path) ? undefined : locate(fillUnknown(path, "*"), place.disk);
-      if (found) targets.push(...found.map((real) => ({ path: real, kind })));
+      const found = isKnown(path)
+        ? locate(path, place.disk)
+        : mayLeaveFolder(path)
+        ? undefined
+        : locate(fillUnknown(path, "*"), place.disk);
+      if (found) { for (const real of found) targets.push({ path: real, kind }); }
       else if (unknown !== "anywhere") unknown = startsInTemp(path, kind, place) ? "temp" : "anywhere";
     }
   }

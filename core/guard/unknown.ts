@@ -42,8 +42,9 @@ export function fillUnknown(word: string, filler: string): string {
 /** The narrowest word that stands for both. */
 export function either(a: string, b: string): string {
   if (a === b) return a;
+  if (a.includes(FETCHED) || b.includes(FETCHED)) return FETCHED;
+  if (a === ANY || b === ANY) return ANY;
   const both = `${a}\0${b}`;
-  if (both.includes(FETCHED)) return FETCHED;
   if (/^[\d\uFDD4\0]*$/.test(both)) return NUMBER;
   if (/(^|[\s\0])-|\uFDD0/.test(both)) return ANY;
   return /[/\s\uFDD2]|\.\./.test(both) ? PATH : NAME;

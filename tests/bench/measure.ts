@@ -28,7 +28,7 @@ export function heading(text) {
 
 /** `holds` is undefined for a figure with no target. */
 export function row(name, value, target = "", holds = undefined) {
-  console.log(`  ${name.padEnd(46)}${value.padEnd(38)}${target}${holds === false ? "  MISSED" : ""}`.trimEnd());
+  console.log(`  ${name.padEnd(50)}${value.padEnd(38)}${target}${holds === false ? "  MISSED" : ""}`.trimEnd());
   if (holds === false) Deno.exitCode = 1;
 }
 

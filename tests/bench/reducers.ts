@@ -54,9 +54,8 @@ export async function reducers() {
     const event = { type: "session_started", host, read: readConfig(), history, model: {}, rivals: [] };
     return () => timed(() => step(initialState(modes.config), event));
   };
-  const [some, many, more] = [restoring(10_000), restoring(10_000), restoring(100_000)];
-  const first = await some();
-  const [small, large] = await inTurns(9, many, more);
+  const first = await restoring(10_000)();
+  const [small, large] = await inTurns(9, restoring(10_000), restoring(100_000));
   row(
     "restoring 10,000 stored entries",
     `${small.toFixed(1)} ms (first call ${first.toFixed(1)} ms)`,

@@ -68,7 +68,7 @@ onHosts("a stored session of format 1 opens whole", {}, async (scratch, model) =
   await pi.say("/plan more", say("More."));
   assert.match(
     model.text(),
-    /The current plan[^]*\[Loop 1\] Objective[^]*The user put the files back[^]*docs\/adr\/0001\.md/,
+    /The current plan[^]*\[Loop 1\] Objective[^]*docs\/adr\/0001\.md[^]*The user put the files back/,
   );
   assert.doesNotMatch(model.text(), /The mode is now arch/, "the fresh start still holds");
 });

@@ -43,7 +43,7 @@ export const CLOUD: Table = {
     reach: "network",
     takes: "-a --app",
     otherwise: "group",
-    sub: VERBS,
+    sub: { ...VERBS, "ps releases apps config addons domains regions": { sub: VERBS } },
   },
   vercel: { is: "destroy", reach: "network", sub: { ...VERBS, "env project domains alias dns": { sub: VERBS } } },
   "gsutil rclone s3cmd": { reach: "network", ...BUCKET },

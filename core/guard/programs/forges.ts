@@ -3,12 +3,13 @@ import type { Table } from "../row.ts";
 
 const API = {
   reader: "forge api",
+  prints: "fields",
   takes:
     "-X --method -f --raw-field -F --field -H --header -q --jq -t --template --input -p --preview --cache --hostname",
 } as const;
 
 const VERBS: Table = {
-  "list ls view status diff checks watch check get verify trace item-list field-list": "read",
+  "list ls view status diff checks watch check get verify trace item-list field-list": { prints: "fields" },
   "checkout co": "write",
   download: { writes: "cwd", chdir: "-D --dir", outputs: "-O --output" },
   clone: { writes: "cwd", upTo: 1, beyond: { writes: "last" } },

@@ -108,6 +108,8 @@ export const GIT: Table = {
     chdir: "-C",
     takes: "-c --git-dir --work-tree --namespace --config-env",
     runs: "-c --config-env --exec-path",
+    unless:
+      /^((color|user|advice|column)\.[\w.]+|core\.(quotepath|abbrev)|diff\.(renames|context|algorithm|noprefix))=|^core\.pager=(cat)?$/i,
     sub: SUBCOMMANDS,
   },
   "hg sl": {

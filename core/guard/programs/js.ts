@@ -28,11 +28,13 @@ const MIGRATIONS: Table = {
 };
 
 export const JS: Table = {
-  "node nodejs tsx ts-node": {
+  "tsx ts-node": "run",
+  "node nodejs": {
     reader: "interpreter",
     wraps: 0,
     takes: "-e --eval -p --print -r --require --import --loader",
-    when: VERSION,
+    runs: "-r --require --import --loader --env-file",
+    when: { ...VERSION, "-c --check": "read" },
   },
   npm: {
     chdir: "--prefix -C",

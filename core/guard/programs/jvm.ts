@@ -5,6 +5,7 @@ import { fixesWith, OUTWARD } from "./shapes.ts";
 export const JVM: Table = {
   "java javac kotlin kotlinc scala groovy": { is: "run", style: "words" },
   "javap jdeps": { style: "words", outputs: "-dot-output -dotoutput" },
+  keytool: { is: "write", style: "words", when: { "-list -printcert": "read" } },
   "jps jstack": { reach: "host" },
   jar: { is: "write", style: "bundle", takes: "-f --file", when: { "-t --list": "read" } },
   // A build may name several goals, so every word is looked at until one is known.

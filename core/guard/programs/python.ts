@@ -18,6 +18,7 @@ const PIP = {
 
 export const PYTHON: Table = {
   "python pypy py ipython": { reader: "python", wraps: 0, takes: "-c -m -W -X", when: { "-V": "read" } },
+  "json.tool": { takes: "--indent", upTo: 1, beyond: { writes: "last" } },
   pip: PIP,
   uv: {
     chdir: "--directory",

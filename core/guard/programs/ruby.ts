@@ -2,17 +2,21 @@
 import type { Table } from "../row.ts";
 import { fixesWith, LOADS_PROJECT, OUTWARD, QUERY, RUNNER, TASKS } from "./shapes.ts";
 
-export const RUBY: Table = {
-  "ruby perl": {
-    reader: "interpreter",
-    takes: "-e -E -I -r",
-    attached: "-i -M -m -F -x -C -W",
-    when: {
-      "-i": { is: "write", writes: "files", opaque: true },
-      "-e -E": { reader: "interpreter" },
-      "-v": { beyond: "run" },
-    },
+const ONE_LINERS = {
+  reader: "interpreter",
+  takes: "-e -E -I -r",
+  attached: "-i -M -m -F -x -C -W",
+  when: {
+    "-i": { is: "write", writes: "files", opaque: true },
+    "-e -E": { reader: "interpreter" },
+    "-v": { beyond: "run" },
   },
+} as const;
+
+export const RUBY: Table = {
+  // Unlike Ruby's, Perl's syntax check runs code.
+  ruby: { ...ONE_LINERS, runs: "-r", when: { ...ONE_LINERS.when, "-c": "read" } },
+  perl: ONE_LINERS,
   "lua luajit Rscript julia": { reader: "interpreter", takes: "-e" },
   "cpan cpanm": "destroy",
   luarocks: { sub: { "list show": "read", "install remove": "destroy" } },

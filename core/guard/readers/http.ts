@@ -1,7 +1,7 @@
 /** HTTP clients: a GET is a read, and any other request reaches outside. */
 import { basename } from "../../path.ts";
 import type { CommandEffect, Reach } from "../command.ts";
-import { among, type Args, valuesOf } from "../options.ts";
+import { has, valuesOf } from "../options.ts";
 import { ANY, FETCHED, isKnown, isWild, NUMBER } from "../unknown.ts";
 import { type Call, files, type Finding } from "./reader.ts";
 
@@ -16,10 +16,6 @@ function effectOf(method: string): CommandEffect {
 
 function reachOf(urls: readonly string[]): Reach {
   return urls.length > 0 && urls.every((url) => LOOPBACK.test(url)) ? "loopback" : "network";
-}
-
-function has(args: Args, names: readonly string[]): boolean {
-  return among(args, names).length > 0;
 }
 
 function inFolder(folder: string | undefined, names: readonly string[]): string[] {
@@ -82,5 +78,5 @@ export function forgeApi({ args }: Call): Finding {
     return { effect: fromFile || isWild(query) || query.startsWith("query=@") ? "run" : "read" };
   }
   const method = valuesOf(args, ["-X", "--method"]).at(-1) ?? (fields.length > 0 || fromFile ? "post" : "get");
-  return { effect: effectOf(method), output: FETCHED };
+  return { effect: effectOf(method), output: has(args, ["-q", "--jq"]) ? undefined : FETCHED };
 }

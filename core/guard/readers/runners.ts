@@ -1,5 +1,5 @@
 /** Programs that run a command, a script or a task that their arguments name. */
-import { among, hasExactly, valuesOf } from "../options.ts";
+import { has, hasExactly, valuesOf } from "../options.ts";
 import { ANY, either, FETCHED, isKnown, PATH } from "../unknown.ts";
 import type { Call, Finding } from "./reader.ts";
 
@@ -12,7 +12,7 @@ export function env({ args }: Call): Finding {
 }
 
 export function xargs({ args, stdin }: Call): Finding {
-  const fromFile = among(args, ["-a", "--arg-file"]).length > 0;
+  const fromFile = has(args, ["-a", "--arg-file"]);
   const item = fromFile || /["'\\]/.test(stdin) ? ANY : either(stdin, PATH);
   const command = args.operands.length > 0 ? args.operands : ["echo"];
   const replaced = valuesOf(args, ["-I", "-i", "-J", "--replace"]).at(-1);
@@ -45,7 +45,8 @@ export function python(call: Call): Finding {
   const at = call.words.indexOf("-m");
   if (at >= 0 && hasExactly(call.args, ["-m"])) {
     const [module = ANY, ...rest] = call.words.slice(at + 1);
-    return { effect: "run", commands: [[module, ...rest]] };
+    // These two come with Python. Any other module may be the project's own.
+    return { effect: module === "pip" || module === "json.tool" ? "read" : "run", commands: [[module, ...rest]] };
   }
   const [file = "", ...rest] = call.args.operands;
   return /(^|\/)manage\.py$/.test(file) ? { effect: "run", commands: [["django-admin", ...rest]] } : interpreter(call);

@@ -1,19 +1,23 @@
 /** `sed`: in-place edits, and the script commands that write (`w`) or execute (`e`). */
-import { among, valuesOf } from "../options.ts";
+import { has, valuesOf } from "../options.ts";
 import { isKnown, NUMBER } from "../unknown.ts";
 import { type Call, files, type Finding } from "./reader.ts";
 
+/** A range of lines, or one plain substitution: most scripts, which need no scan. */
+const COMMONPLACE = /^(?:[\d,$]+p|s([/|#])(?:(?!\1)[^\\[\n]|\\.)*\1(?:(?!\1)[^\\\n]|\\.)*\1g?)$/;
+
 export function sed({ args }: Call): Finding {
   const operands = [...args.operands];
-  const inPlace = among(args, ["-i", "-I", "--in-place"])[0];
-  let suffix = inPlace?.value ?? "";
+  const [backup] = valuesOf(args, ["-i", "-I", "--in-place"]);
+  const inPlace = backup !== undefined;
+  let suffix = backup ?? "";
   // BSD sed takes the suffix as a word of its own.
   if (inPlace && !suffix && /^(\.\w+)?$/.test(operands[0] ?? "-")) suffix = operands.shift()!;
-  const fromFile = among(args, ["-f", "--file"]).length > 0;
+  const fromFile = has(args, ["-f", "--file"]);
   const given = valuesOf(args, ["-e", "--expression"]);
   const script = (given.length > 0 || fromFile ? given.join("\n") : operands.shift() ?? "").replaceAll(NUMBER, "1");
   const written = fromFile || !isKnown(script) ? undefined : filesWritten(script);
-  const edited = inPlace ? operands.flatMap((file) => suffix ? [file, file + suffix] : [file]) : [];
+  const edited = inPlace ? (suffix ? [...operands, ...operands.map((file) => file + suffix)] : operands) : [];
   return {
     effect: written && !(inPlace && edited.length === 0) ? "read" : "run",
     writes: files([...edited, ...written ?? []]),
@@ -22,6 +26,7 @@ export function sed({ args }: Call): Finding {
 
 /** The files that a script writes, or undefined if it executes commands or cannot be read. */
 function filesWritten(script: string): string[] | undefined {
+  if (COMMONPLACE.test(script)) return [];
   const written: string[] = [];
   let at = 0;
   const take = (pattern: RegExp): string => {
