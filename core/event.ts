@@ -49,7 +49,7 @@ export type SessionEvent =
     readonly read: ConfigResult;
     readonly history: readonly HistoryItem[];
     readonly model: ModelChoice;
-    /** Other extensions that have one of the package's command names. */
+    /** Other extensions that have one of the package's command or tool names. */
     readonly rivals: readonly string[];
   }
   | { readonly type: "branch_changed"; readonly history: readonly HistoryItem[] }
@@ -62,7 +62,6 @@ export type SessionEvent =
     readonly replies: readonly string[];
     readonly submitted: boolean;
   }
-  | { readonly type: "session_ready" }
   | { readonly type: "session_ending" }
   | { readonly type: "clock_ticked" };
 

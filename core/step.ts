@@ -121,10 +121,9 @@ function couple(state: State, event: Event, around: Around): Output[] {
           : [],
         ...rivals.map((rival) =>
           warn(
-            `${rival} takes command names that pi-gearbox needs. Remove it (pi remove, or delete the file), then restart Pi.`,
+            `${rival} takes names that pi-gearbox needs. Remove it (pi remove, or delete the file), then restart Pi.`,
           )
         ),
-        ...event.type === "session_started" ? [raise({ type: "session_ready" })] : [],
       ];
     }
     case "session_ending":

@@ -1,5 +1,5 @@
 /** Finds and reads the config files. The YAML parser is loaded only if there is one. */
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BUILTIN_CONFIG, BUILTIN_DIGESTS } from "../core/builtin.ts";
 import type { Site } from "../core/guard/rules.ts";
@@ -26,7 +26,13 @@ export function readSources({ home, cwd, project: [root] }: Site, packageRoot: s
       faults.push((error as Error).message);
     }
   };
-  for (const { mode } of BUILTIN_CONFIG.modes) add("mode", join(packageRoot, "modes", `${mode}.md`));
+  // The bundle holds the built-in modes, so only a file that is newer than it need be read.
+  const modified = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const built = modified(`${packageRoot}/dist/pi-gearbox.js`);
+  for (const { mode } of BUILTIN_CONFIG.modes) {
+    const path = `${packageRoot}/modes/${mode}.md`;
+    if (modified(path) > built) add("mode", path);
+  }
   for (const name of existsSync(folder) ? [...DISK.list(folder)].sort() : []) {
     if (/^(?!\.|readme\.md$).*\.md$/i.test(name)) add("mode", join(folder, name));
     if (name === "config.yml") faults.push(`${join(folder, name)}: this file is not read. Name it config.yaml.`);

@@ -6,8 +6,7 @@ import { FILE_TOOLS } from "../core/modes/mode.ts";
 import { needsFacts } from "../core/state.ts";
 import { realPath } from "./disk.ts";
 import { toolPath } from "./host.ts";
-import type { Machine } from "./machine.ts";
-import type { Enclosure } from "./machine/commands.ts";
+import type { Commands, Enclosure } from "./machine/commands.ts";
 import type { Session } from "./session.ts";
 import { childrenAreGated } from "./subagents.ts";
 
@@ -16,7 +15,7 @@ type Content = { type: "text"; text: string };
 export class Gate {
   private readonly running = new Map<string, { call: ToolCall; enclosure?: Enclosure }>();
 
-  constructor(private readonly session: Session, private readonly machine: Machine) {}
+  constructor(private readonly session: Session) {}
 
   /** If this throws, Pi blocks the call. */
   async admit(
@@ -24,13 +23,13 @@ export class Gate {
     tool: string,
     input: Record<string, unknown>,
   ): Promise<{ block: true; reason: string } | undefined> {
-    const { session, machine } = this;
+    const { session } = this;
     const call = needsFacts(session.state) ? await this.describe(tool, input) : { tool };
     const { verdict } = await session.ask("verdict", (id) => ({ type: "tool_called", id, call }));
     if (verdict.type === "block") return { block: true, reason: verdict.reason };
     const enclosure = verdict.type === "allow"
       ? undefined
-      : await (await machine.commands()).enclose(String(input.command), verdict);
+      : await (await this.commands()).enclose(String(input.command), verdict);
     // Pi runs the changed command, while the model and the session keep the one that was given.
     if (enclosure) input.command = enclosure.command;
     this.running.set(callId, { call, enclosure });
@@ -59,9 +58,13 @@ export class Gate {
     await Promise.all(left.map(({ enclosure }) => enclosure?.close()));
   }
 
+  private async commands(): Promise<Commands> {
+    return (await this.session.machine()).commands();
+  }
+
   private async describe(tool: string, input: Record<string, unknown>): Promise<ToolCall> {
     const { pi, ctx } = this.session;
-    if (tool === "bash") return (await this.machine.commands()).describe(String(input.command));
+    if (tool === "bash") return (await this.commands()).describe(String(input.command));
     if (FILE_TOOLS.includes(tool)) {
       const kind = tool === "rename" ? "tree" : "file";
       return { tool, paths: namedPaths(tool, input).map((path) => ({ path: realPath(toolPath(ctx, path)), kind })) };

@@ -8,12 +8,11 @@ import { parseSources, readSources } from "./config_files.ts";
 import { realPath } from "./disk.ts";
 import { Gate } from "./gate.ts";
 import { flagMode, onContext, registerFlags, Runs } from "./host.ts";
-import { Machine } from "./machine.ts";
 import { type Context, type Pi, textOf } from "./pi.ts";
 import { textComponent } from "./render.ts";
+import { findRivals } from "./rivals.ts";
 import { Session } from "./session.ts";
 import { findHost } from "./site.ts";
-import { attachSubagents, findRivals } from "./subagents.ts";
 import { registerTools } from "./tools.ts";
 import { attachStore, historyOf, refOf, REPORT, withNotices, withoutReports } from "./transcript.ts";
 import { attachUi } from "./ui.ts";
@@ -22,7 +21,6 @@ interface Parts {
   readonly session: Session;
   readonly runs: Runs;
   readonly agent: Agent;
-  readonly machine: Machine;
   readonly gate: Gate;
   flushStore(): void;
   closeUi(): void;
@@ -32,11 +30,9 @@ async function open(pi: Pi, ctx: Context, isStartup: boolean): Promise<Parts> {
   const root = dirname(dirname(realPath(fileURLToPath(import.meta.url))));
   const session = new Session(pi, ctx, root);
   const runs = new Runs(session);
-  const machine = new Machine(session);
-  const parts = { session, runs, machine, agent: new Agent(session, runs), gate: new Gate(session, machine) };
+  const parts = { session, runs, agent: new Agent(session, runs), gate: new Gate(session) };
   const [flushStore, closeUi] = [attachStore(session), attachUi(session)];
-  attachSubagents(session);
-  registerTools(session);
+  const rivals = findRivals(session, registerTools(session));
 
   // Flags keep their values through `/new`, `/fork` and `/reload`, where the branch decides instead.
   const host = findHost(ctx, root, isStartup ? flagMode(pi) : undefined);
@@ -55,7 +51,7 @@ async function open(pi: Pi, ctx: Context, isStartup: boolean): Promise<Parts> {
     read,
     history: historyOf(ctx),
     model: modelOf(session),
-    rivals: findRivals(session),
+    rivals,
   });
   await session.drained();
   return { ...parts, flushStore, closeUi };
@@ -140,9 +136,9 @@ export default function gearbox(pi: Pi): void {
     parts?.session.dispatch({ type: "reply_received", text: textOf(message.content), tokens, cost: cost?.total ?? 0 });
   });
   onContext(pi, async (all, ctx) => {
-    const { session, runs, machine } = await use(ctx);
+    const { session, runs } = await use(ctx);
     runs.watch(ctx.signal);
-    await machine.recording.catch(() => {});
+    await session.recorded();
     await session.ask("pass_request", (id) => ({ type: "request_starting", id }));
     const messages = withoutReports(all);
     // A request that has been aborted never leaves, so it must not count as having told the model anything.

@@ -4,6 +4,7 @@ import type { ContextEvent, ExtensionAPI, ExtensionContext, ExtensionUIContext }
 export type Pi = ExtensionAPI;
 export type Context = ExtensionContext;
 export type Theme = ExtensionUIContext["theme"];
+export type Source = ReturnType<Pi["getAllTools"]>[number]["sourceInfo"];
 export type Message = ContextEvent["messages"][number];
 
 export function textOf(content: readonly { type: string; text?: string }[]): string {

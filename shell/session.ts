@@ -4,6 +4,7 @@ import type { Effect, Reply } from "../core/effect.ts";
 import type { Event } from "../core/event.ts";
 import { initialState, type State } from "../core/state.ts";
 import { step } from "../core/step.ts";
+import type { Machine } from "./machine/effects.ts";
 import type { Context, Pi } from "./pi.ts";
 
 /** Performers by the type of effect. A promise that one returns is work that `drained` waits for. */
@@ -21,6 +22,7 @@ export class Session {
   private readonly work = new Set<Promise<unknown>>();
   private wake: (() => void)[] = [];
   private ids = 0;
+  private loadedMachine: Promise<Machine> | undefined;
 
   /** `root` is the package's folder. */
   constructor(readonly pi: Pi, readonly ctx: Context, readonly root: string) {}
@@ -38,6 +40,16 @@ export class Session {
       this.queue.length = 0;
       for (const wake of this.wake.splice(0)) wake();
     }
+  }
+
+  /** What performs every effect that has no performer here. Effects reach it in their order. */
+  machine(): Promise<Machine> {
+    return this.loadedMachine ??= import("./machine/effects.ts").then(({ Machine }) => new Machine(this));
+  }
+
+  /** Resolves when no snapshot is being taken that the agent could get ahead of. */
+  async recorded(): Promise<void> {
+    await (await this.loadedMachine)?.recording;
   }
 
   /** Dispatches an event that gets a reply, and waits for it. */
@@ -78,7 +90,10 @@ export class Session {
       return;
     }
     try {
-      const result = (this.performers[effect.type] as (effect: Effect) => void | Promise<unknown>)(effect);
+      const performer = this.performers[effect.type] as ((effect: Effect) => void | Promise<unknown>) | undefined;
+      const result = performer
+        ? performer(effect)
+        : this.machine().then((machine) => machine.perform(effect as Parameters<Machine["perform"]>[0]));
       if (!result) return;
       const tracked: Promise<unknown> = result.catch((error) => this.fail(error)).finally(() =>
         this.work.delete(tracked)

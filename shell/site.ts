@@ -1,5 +1,5 @@
 /** Finds out where the session runs, with a few system calls and no process. */
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import process from "node:process";
@@ -27,6 +27,19 @@ function findRoot(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : findRoot(dirname(folder));
 }
 
+/** Config is often linked into a dotfiles repository, where it must be protected too. */
+function piFiles(folders: readonly string[], home: string): string[] {
+  const within = (folder: string, names: readonly string[]): string[] => {
+    const entries = existsSync(folder) ? attempt(() => readdirSync(folder, { withFileTypes: true })) : undefined;
+    const real = entries ? realPath(folder) : folder;
+    const links =
+      entries?.filter((entry) => entry.isSymbolicLink() && (names.length === 0 || names.includes(entry.name))) ?? [];
+    const own = names.length === 0 ? [real] : names.map((name) => `${real}/${name}`);
+    return [...own, ...links.map(({ name }) => realPath(`${real}/${name}`))];
+  };
+  return [...[...new Set(folders)].flatMap((folder) => within(folder, PI_FILES)), ...within(`${home}/.pi/modes`, [])];
+}
+
 export function findHost(ctx: Context, packageRoot: string, flag: string | undefined): Host {
   const { env, pid, platform } = process;
   const cwd = realPath(ctx.cwd);
@@ -34,18 +47,6 @@ export function findHost(ctx: Context, packageRoot: string, flag: string | undef
   const top = findRoot(cwd);
   const root = top ?? cwd;
   const git = top ? gitDirs(top) : [];
-  const piFolders = [...new Set([agentDir(), join(cwd, ".pi"), join(root, ".pi")])].map((folder) =>
-    existsSync(folder) ? realPath(folder) : folder
-  );
-  const own = [
-    packageRoot,
-    join(home, ".pi/modes"),
-    ...piFolders.flatMap((folder) => PI_FILES.map((name) => join(folder, name))),
-  ];
-  // Config is often linked into a dotfiles repository, where it must be protected too.
-  const linked = [...own, join(home, ".pi/modes/config.yaml")].filter((path) => existsSync(path)).map((path) =>
-    realPath(path)
-  );
   const sessionFile = ctx.sessionManager.getSessionFile();
   const site: Site = {
     cwd,
@@ -53,7 +54,12 @@ export function findHost(ctx: Context, packageRoot: string, flag: string | undef
     tempDirs: [...new Set([tmpdir(), ...platform === "darwin" ? ["/tmp"] : []].map((path) => realPath(path)))],
     project: [root, ...git.slice(-1).filter((path) => path !== join(root, ".git"))],
     inGit: top !== undefined,
-    protectedPaths: [...new Set([...own, ...linked, ...git, ...sessionFile ? [sessionFile] : []])],
+    protectedPaths: [
+      packageRoot,
+      ...piFiles([agentDir(), `${cwd}/.pi`, `${root}/.pi`], home),
+      ...git,
+      ...sessionFile ? [sessionFile] : [],
+    ],
   };
   const ceilings = readCeilings(env[CEILING_VARIABLE], pid, site);
   const marked = [env.PI_IS_SUBAGENT, env.PI_SUBAGENT_CHILD].some((value) => value && !/^(0|false)$/i.test(value));

@@ -1,13 +1,16 @@
 /** Registers the package's tools. It is done as the session starts, when it can be seen which names are taken. */
 import { TOOLS } from "../core/tools.ts";
-import { textOf } from "./pi.ts";
+import { type Source, textOf } from "./pi.ts";
 import { textComponent } from "./render.ts";
 import type { Session } from "./session.ts";
 
-export function registerTools(session: Session): void {
+/** Returns the extensions that hold a name which the package cannot do without. */
+export function registerTools(session: Session): Source[] {
   const { pi } = session;
-  const taken = new Set(pi.getAllTools().map(({ name }) => name));
-  for (const { name, description, parameters } of TOOLS.filter((tool) => !taken.has(tool.name))) {
+  const taken = pi.getAllTools().filter(({ name }) => TOOLS.some((tool) => tool.name === name));
+  for (
+    const { name, description, parameters } of TOOLS.filter((tool) => !taken.some(({ name }) => name === tool.name))
+  ) {
     pi.registerTool({
       name,
       label: name,
@@ -31,4 +34,5 @@ export function registerTools(session: Session): void {
       renderResult: ({ content, details }, _options, theme) => textComponent(details?.shown ?? textOf(content), theme),
     });
   }
+  return taken.filter(({ name }) => name !== "questionnaire").map(({ sourceInfo }) => sourceInfo);
 }

@@ -4,19 +4,21 @@
  */
 
 const IT =
-  "(it|this|that|this one|it all|all of it|everything|them|(the|this|that|your) (plan|changes?|steps|approach|proposal))";
-const VERY = "(really |very |all |totally |absolutely |just |perfectly )?";
+  "(it|this|that|this one|it all|all of it|everything|them|plan|all of (that|this)|what you (proposed|described|suggested|planned|outlined)|(the|this|that|your) (plan|changes?|steps|approach|proposal))";
+const VERY = "(really |very |about |all |totally |absolutely |just |perfectly )?";
 const GOOD = "(good|great|fine|perfect|excellent|solid|ok|okay|alright|reasonable|awesome|fantastic|sensible|spot on)";
 const LETS =
-  "((lets|let us|you can|you may|we can|feel free to|time to|ready to|ok to|happy for you to|youre free to|just) )?";
+  "((lets|let us|you can|you may|we can|feel free to|time to|ready to|ok to|happy for you to|youre free to|youre (good|clear|welcome) to|(id like|i would like|i want) you to|i think (we|you) can|just) )?";
 const AS_PLANNED = "( as (planned|is|written|proposed|described|outlined|it is|it stands))?";
+const FOR_ME = "( (to|by|with|for|from) me| (on|from) my (end|side)| here| overall)?";
 
 /** Orders to build, which no question of the agent's can be mistaken for. */
 export const BUILD: readonly string[] = [
   `${LETS}(build|implement|execute)( ${IT}| away)?( out)?${AS_PLANNED}`,
-  `${LETS}(start|begin|proceed with|go ahead with|get started on|get started with|move on to) (the )?(build|building|implementing|implementation|coding|work|working)( ${IT})?`,
-  `(i |(the )?plan (is )?|its |thats |consider it )?(approved?|accept(ed)?)( ${IT})?${AS_PLANNED}`,
-  "(you have|youve got) (my|the) (approval|go ahead|blessing|green light)",
+  `${LETS}(start|begin|proceed (with|to)|go ahead with|get started (on|with)|(move|move on|switch|on) to|continue (with|to)|kick off|start (on|with)) (the )?(build|building|implementing|implementation|coding|work|working)( ${IT})?`,
+  `(i |(the )?plan (is )?|its |thats |this is |consider it |reviewed and |read and )?(approved?|accept(ed)?)( ${IT})?${AS_PLANNED}`,
+  "(you have|youve got) (my|the) (approval|go ahead|blessing|green light|ok|sign off)( to (proceed|start|build|implement)( it)?)?",
+  `i sign off( on ${IT})?|${LETS}(write the code|start (writing the code|making (the )?changes))`,
 ];
 
 /** Orders to go on, which could also answer a question. */
@@ -25,29 +27,30 @@ export const GO: readonly string[] = [
   `${LETS}(go|go ahead|go right ahead|proceed|move forward|move ahead|start|begin|get started|get going|get cracking)${AS_PLANNED}`,
   `${LETS}(ship|apply|start on|carry out|get started on) ${IT}${AS_PLANNED}`,
   `${LETS}(do (it|this|that|it all|all of it|everything)|send it|make (the|those|these) changes|get (building|coding))${AS_PLANNED}`,
-  `${LETS}(go for it|get to work|get to it|get on it|have at it|fire away|kick it off|code it( up)?|carry it out|get (it|this) done)`,
+  `${LETS}(go for it|get to work|get to it|get on it|have at it|give it a (go|shot|try|whirl)|follow the plan|go for launch|fire away|kick it off|code it( up)?|carry it out|take it from here|run the plan|put it (in place|into action)|get (it|this) done)`,
   `${LETS}make (it so|it happen)`,
   "let (it|er|her) rip|crack on|knock yourself out|have a go|go nuts|go wild|hit it|punch it|roll it out|onwards?|away you go",
   "lets (roll|rock|get (going|started|moving)|move)|please do|do so|off you go|go on then|full steam ahead|all systems go|(its|thats) a go|take it away|engage",
-  "((we are|were|you are|youre|its|im|all) )?(good|ready|clear|cleared) to (go|proceed|start|build|implement|ship)",
-  "green ?light(ed)?|full send|(go){2,3}|lfg|shipit|letsgo|goahead|doit|greenlit|lgtm|sgtm|gtg|g2g|signed off|all clear|all set|🚀|🚢|🟢",
+  "((we are|were|you are|youre|its|im|all|(it|this|that|the plan|this plan|plan) is) )?(good|ready|clear|cleared) to (go|proceed|start|build|implement|ship)",
+  "green ?light(ed)?|full send|(go){2,3}|lfg|shipit|letsgo|goahead|doit|greenlit|lgtm|sgtm|gtg|g2g|signed off|all yours|the floor is yours|plan lgtm|lgtm from me|all clear|all set|🚀|🚢|🟢",
 ];
 
 /** Agreement and praise. */
 export const YES: readonly string[] = [
   "o+k+|okay+|okey|okie|okey dokey|okie dokie|k+|y|ye+s+|yep|yup|yeah?|yah|aye|sure( thing)?|alright(y)?|all right|(hell|heck|oh) (yes|yeah)|ya|yas|yessir",
-  "absolutely|definitely|certainly|of course|by all means|affirmative|confirmed|(i )?agreed?|deal|very well|aye aye|you bet|\\+1|👍|👌|✅|✔|🆗|💯",
-  `((${IT}|plan|all|it all|that all|this all) )?((look|sound|seem)(s|ing)? ${VERY}(${GOOD}|right|correct)|is ${VERY}${GOOD})( to me| by me| with me)?( continue| carry on)?`,
-  `(thats |its |all )?${VERY}(good|great|fine|perfect|excellent|awesome|fantastic|spot on)( plan)?( by me| with me| to me)?`,
-  `${GOOD} (by|with|to|for) me|good enough`,
+  "absolutely|definitely|certainly|of course|by all means|affirmative|confirmed|(i )?agreed?( with (it|that|the plan|your plan))?|deal|very well|aye aye|thumbs up|sure why not|for sure|totally|yes to (all|all of it|everything|that|the plan)|nailed it|\\+1 from me|oki|you bet|\\+1|👍|👌|✅|✔|🆗|💯",
+  `((${IT}|plan|all|it all|that all|this all) )?((look|sound|seem)(s|ing)? ${VERY}(${GOOD}|right|correct)|is ${VERY}${GOOD})${FOR_ME}${AS_PLANNED}( continue| carry on)?`,
+  `(thats |its |all )?${VERY}(good|great|fine|perfect|excellent|awesome|fantastic|spot on)( plan)?${FOR_ME}${AS_PLANNED}`,
+  `(${GOOD}|yes) ((by|with|to|for|from) me|(on|from) my (end|side))|good enough|(we are|were) (all )?good|yes lets`,
   `(${IT} )?(sounds|looks) like a (good |great |solid )?plan|(solid|nice) plan|thats ${GOOD}`,
-  `(that |this |(the|that|this) plan )?works( for me)?|it works for me|wfm|(i )?(love|like) ${IT}|(im |i am )?(happy|good|fine|ok|on board) with ${IT}|im on board|im in`,
+  `(that |this |((the|that|this|your) )?plan )?works( for (me|us))?|(that|this) should (work|do it)|thats the one|it works for me|(that|this) will (work|do)|thatll (work|do)|wfm|(i )?(love|like) ${IT}|(im |i am )?(happy|good|fine|ok|on board) with ${IT}|im on board|im in`,
   "no (objections?|concerns|complaints)( here| from me)?|no (changes|comments|questions) (go ahead|proceed|go)",
 ];
 
 /** May stand beside the above, but approve nothing alone. */
 export const FILLER: readonly string[] = [
-  "please|pls|plz|thanks|thank you|thx|ty|cheers|then|now|and|so|right away|cool|nice|sweet|brilliant|wonderful|lovely|ready|yay|neat|super|beautiful|amazing|mate|dude|sir|when ready",
+  "please|pls|plz|thanks|thank you|thx|ty|cheers|then|now|and|so|right away|cool|nice|sweet|brilliant|wonderful|lovely|ready|yay|neat|super|beautiful|amazing|mate|dude|sir|ah|oh nice|wow|100|fair enough|no problem|no worries",
+  "(when|whenever) (ready|youre ready|you are ready|you like)|well then|(i )?appreciate it",
   "(that |it |this )?makes sense|got it|understood|roger( that)?|indeed|exactly|(good|great|nice) (job|work|stuff|call)|no (notes|changes needed|further (comments|questions))",
   "🙏|🎉|🔥|😊|🙂|😀|😄|💪|👏|🙌|✨",
 ];
@@ -56,5 +59,23 @@ export const FILLER: readonly string[] = [
 export const LOOKALIKES: readonly string[] = [
   `.*\\b(${GOOD}|nice|cool|neat) (start|build)`,
   "(o?k|okay|alright|all right)( cool)? (thanks|thank you|thx|ty|got it|understood|(that )?makes sense|now)",
-  ".*(?<! it| do) (and|so)|go build",
+  ".*(?<! it| do) (and|so)|go build|(start|begin|build|go|ship|apply)( with)? plan",
+];
+
+/**
+ * A clause that may stand beside an order to go on. Its words name no task, condition or denial, and it does not begin
+ * like a question, so it cannot qualify the order: "I have read it all, and I agree. Go ahead."
+ */
+export const ASIDES: readonly string[] = [
+  "(?!(is|are|was|have|has|does|will|what|how)\\b)(\\b(" +
+  "i|im|ive|we|were|weve|you|youve|it|its|this|that|thats|these|those|the|a|all|everything|every|whole|your|my|me|is|are|" +
+  "was|am|have|has|had|and|to|of|for|with|on|in|as|at|through|over|about|what|how|very|really|quite|fully|totally|just|exactly|" +
+  "plan|steps|approach|proposal|idea|way|writeup|breakdown|summary|details|scope|mind|end|side|work|job|sense|" +
+  "think|believe|feel|detailed|thoughtful|explaining|explanation|everyone|team|us|our|here|enough|so|spot|read|reviewed|checked|looked|been|agree|agreed|like|love|wanted|needed|meant|asked|expected|covers|covered|matches|" +
+  "makes|looks?|sounds?|seems?|reads|works|checks|out|stands|happy|satisfied|comfortable|convinced|sold|" +
+  "good|gud|great|fine|right|correct|clear|solid|thorough|complete|clean|sensible|reasonable|nice|nicely|well|done|perfect|" +
+  "excellent|ok|okay|yes|yep|yeah|thanks|thank|much|appreciated?|putting|together|laying)\\b ?)+",
+  "(i )?(have |ive |see |found )?(no|zero|(cant|cannot|dont|do not) (see|have|spot|think of) any) (further |more |other |real )?" +
+  "(problems?|issues?|concerns?|questions?|objections?|changes|comments|notes|edits|feedback|complaints)( needed| here| from me| with (it|that|the plan))?",
+  "(i have )?nothing (more |else |further )?to (add|change)( here| from me)?|no need to change anything",
 ];

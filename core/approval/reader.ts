@@ -1,6 +1,6 @@
 /** What the user's words mean for the mode. Code decides this, never the model, and in doubt they mean nothing. */
 import { nearest } from "../text.ts";
-import { BUILD, FILLER, GO, LOOKALIKES, YES } from "./phrases.ts";
+import { ASIDES, BUILD, FILLER, GO, LOOKALIKES, YES } from "./phrases.ts";
 
 /**
  * `plan` and `build` hold in any mode. An `approval` holds only in plan mode: it is an order to `build`, to `go` on, or a
@@ -10,7 +10,7 @@ export type Reading =
   | { readonly type: "plan" | "build" | "near_miss" | "other" }
   | { readonly type: "approval"; readonly strength: "build" | "go" | "yes" };
 
-const MAX_WORDS = 24;
+const MAX_WORDS = 32;
 /** One slip away from these there is no other word that an approval could be mistaken for. */
 const OFTEN_MISTYPED = ["ahead", "proceed", "approved", "implement", "please"];
 
@@ -25,7 +25,17 @@ const VERB = new RegExp(
 const NO_OBJECT =
   /^(.|mode|step|file|approved|accepted|rejected|ok|okay|good|great|fine|not|no|then|instead|or|vs|and|of|from|too|also|only)$/;
 
-let kinds: readonly (readonly [strength: number, pattern: RegExp])[] | undefined;
+let compiled: { kinds: readonly RegExp[]; lookalike: RegExp; aside: RegExp } | undefined;
+
+/** Compiled at the first message in plan mode. A kind's index is its strength. */
+function grammar(): NonNullable<typeof compiled> {
+  const whole = (phrases: readonly string[]): RegExp => new RegExp(`^(?:${phrases.join("|")})$`, "u");
+  return compiled ??= {
+    kinds: [FILLER, YES, GO, BUILD].map(whole),
+    lookalike: whole(LOOKALIKES),
+    aside: whole(ASIDES),
+  };
+}
 
 function wordsOf(text: string): string[] {
   const bare = text.normalize("NFKC").toLowerCase().replace(/['’`]|\u{fe0f}|[\u{1f3fb}-\u{1f3ff}]/gu, "");
@@ -36,18 +46,34 @@ function wordsOf(text: string): string[] {
 
 /** The strongest kind of phrase among those that make up all of `words`: 0 for filler, up to 3. Otherwise -1. */
 function strengthOf(words: readonly string[]): number {
-  kinds ??= [BUILD, GO, YES, FILLER].map((phrases, i) => [3 - i, new RegExp(`^(?:${phrases.join("|")})$`, "u")]);
+  const { kinds } = grammar();
   const best = [0];
   for (let end = 1; end <= words.length; end++) {
     best[end] = -1;
     for (let start = Math.max(0, end - 10); start < end; start++) {
       if (best[start]! < 0) continue;
       const phrase = words.slice(start, end).join(" ");
-      const strength = kinds.find(([, pattern]) => pattern.test(phrase))?.[0];
-      if (strength !== undefined) best[end] = Math.max(best[end]!, best[start]!, strength);
+      const strength = kinds.findLastIndex((pattern) => pattern.test(phrase));
+      if (strength >= 0) best[end] = Math.max(best[end]!, best[start]!, strength);
     }
   }
   return best[words.length]!;
+}
+
+function strengthOfText(text: string): number {
+  const words = wordsOf(text);
+  // A comma is all that tells "great, start" from "great start".
+  const isLookalike = grammar().lookalike.test(words.join(" ")) && !/[,.!:;–—-]\s*(start|build)\W*$/i.test(text);
+  return isLookalike ? -1 : strengthOf(words);
+}
+
+/** The strength of an order that is a clause of its own, if every other clause leaves it whole. */
+function strengthBesideAsides(text: string): number {
+  const strengths = text.split(/[,.;:!\n–—]+| - /).map((clause) => {
+    const strength = strengthOfText(clause);
+    return strength < 0 && grammar().aside.test(wordsOf(clause).join(" ")) ? 0 : strength;
+  });
+  return strengths.includes(-1) || Math.max(...strengths) < 2 ? -1 : Math.max(...strengths);
 }
 
 /** What the words ask for outside plan mode too. This is quick, as it runs on every message. */
@@ -88,10 +114,8 @@ export function readApproval(text: string): Reading {
   const words = wordsOf(text.slice(0, 400));
   // A path, a frown or struck-out text is not the same words with other punctuation.
   const plain = text.length <= 400 && words.length <= MAX_WORDS && !/[?？¿؟‽/\\]|[:;]-?[(|]|\(\)/.test(text);
-  // A comma is all that tells "great, start" from "great start".
-  const isLookalike = new RegExp(`^(?:${LOOKALIKES.join("|")})$`).test(words.join(" ")) &&
-    !/[,.!:;–—-]\s*(start|build)\W*$/i.test(text);
-  const strength = plain && !isLookalike ? strengthOf(words) : -1;
+  const whole = plain ? strengthOfText(text) : -1;
+  const strength = plain && whole < 0 ? strengthBesideAsides(text) : whole;
   if (strength > 0) return { type: "approval", strength: strength === 3 ? "build" : strength === 2 ? "go" : "yes" };
   const opens = [1, 2, 3].some((count) => strengthOf(words.slice(0, count)) > 0);
   const closes = [2, 3].some((count) => strengthOf(words.slice(-count)) > 1);

@@ -92,7 +92,8 @@ export function interpret(call: Invocation, place: Place): Outcome {
     const next = level.sub(word);
     if (next || !level.otherwise) verb.push(word);
     rest = next || !level.otherwise ? args.operands.slice(1) : args.operands;
-    opaque ||= !next && !isKnown(word);
+    // After `--`, a word that looks like a subcommand may be a file's name.
+    opaque ||= next ? args.dashes !== undefined : !isKnown(word);
     program = next ?? level.otherwise ?? level;
   }
   // One glob or unknown word may stand for many operands.

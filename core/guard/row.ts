@@ -48,7 +48,7 @@ export interface Spec {
   /** The row for a subcommand that is not listed (default `run`), or `group` to look at the next word. */
   readonly otherwise?: Row | "group";
 
-  /** It runs the command that follows its options and this many operands. */
+  /** Its options end at the first operand. Unless a reader says otherwise, it runs what follows this many operands. */
   readonly wraps?: number;
   /** The reader for arguments that are a language of their own. */
   readonly reader?: ReaderName;

@@ -8,7 +8,7 @@ const NO_TOOL = "Orchestrator mode delegates with a `subagent` tool, and there i
 export function delegation(event: Event, { mode, host }: Around): Output[] {
   if (mode.mode !== "orchestrator" || host.isChild) return [];
   switch (event.type) {
-    case "session_ready":
+    case "restored":
     case "cycle_pressed":
       return [{ type: "find_subagents", named: false }];
     case "mode_named":

@@ -119,7 +119,7 @@ export async function readTree(site: Site): Promise<TreeState> {
 
 export async function recordTree(site: Site): Promise<TreeState> {
   const tree = await readTree(site);
-  if (tree.snapshot) await keep(site, tree.snapshot);
+  if (tree.snapshot) await keep(site, tree.snapshot).catch(() => {});
   return tree;
 }
 

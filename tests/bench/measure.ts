@@ -13,13 +13,20 @@ export async function timed(action) {
   return performance.now() - start;
 }
 
-/** The median of each action's measurements, taken in turns so that a busy machine slows all alike. */
+/** The mean of the middle half: as steady as the median, but finer where Pi gives only whole milliseconds. */
+function typical(values) {
+  const quarter = Math.floor(values.length / 4);
+  const middle = values.toSorted((a, b) => a - b).slice(quarter, values.length - quarter);
+  return middle.reduce((sum, value) => sum + value) / middle.length;
+}
+
+/** Each action's typical measurement, taken in turns so that a busy machine slows all alike. */
 export async function inTurns(rounds, ...actions) {
   const values = actions.map(() => []);
   for (let round = 0; round < rounds; round++) {
     for (const [i, action] of actions.entries()) values[i].push(await action());
   }
-  return values.map(median);
+  return values.map(typical);
 }
 
 export function heading(text) {

@@ -184,7 +184,7 @@ onHosts("a predecessor that is still installed is named at start-up", {
   home: { ".pi/agent/extensions/plan-build.js": PREDECESSOR },
 }, async (scratch, model) => {
   const pi = await scratch.start();
-  await pi.sees(/plan-build\.js takes command names that pi-gearbox needs\. Remove it/);
+  await pi.sees(/plan-build\.js takes names that pi-gearbox needs\. Remove it/);
   await pi.tries();
   assert.equal(
     model.requests[0].tools.find((tool) => tool.function.name === "questionnaire").function.description,

@@ -57,7 +57,7 @@ export const FILES: Table = {
     style: "bundle",
     takes: "-f --file -T --files-from -X --exclude --strip-components",
     chdir: "-C --directory",
-    outputs: "--index-file",
+    outputs: "--index-file -g --listed-incremental",
     runs:
       "-I --use-compress-program --to-command --checkpoint-action -F --info-script --rsh-command -P --absolute-names",
     when: {
@@ -69,7 +69,7 @@ export const FILES: Table = {
   },
   unzip: { writes: "cwd", chdir: "-d", takes: "-P", when: { "-l -t -p -c -v -Z -z": "read" } },
   zip: { style: "words", reader: "zip", when: { "-m -move": "destroy", "-sf": "read" }, runs: "-TT -unzip-command" },
-  "gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd lz4 brotli pigz": {
+  "gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd brotli pigz": {
     takes: "-S --suffix -T --threads",
     outputs: "-o",
     when: { "-c --stdout --to-stdout -t --test -l --list": "read" },

@@ -8,7 +8,7 @@ const PATHS: Spec = { prints: "paths" };
 const FETCHES: Spec = { ...CHANGES, reach: "network" };
 
 const HISTORY: Spec = {
-  takes: "-S -G -n -L --grep --author --since --until --after --before",
+  takes: "-S -G -L --grep --author --since --until --after --before",
   outputs: "--output",
   runs: "--ext-diff",
   when: { "--name-only": PATHS },
@@ -53,7 +53,8 @@ const SUBCOMMANDS: Table = {
       "--get --get-all --get-regexp --get-urlmatch -l --list": "read",
     },
     sub: { "get list": "read", "set unset edit rename-section remove-section": "write" },
-    otherwise: { upTo: 1, beyond: "write", when: { "--unset --unset-all --remove-section -e --edit": "write" } },
+    // After the key, even `-1` is a value.
+    otherwise: { upTo: 1, beyond: "write", sub: { "*": "read" } },
   },
   remote: { sub: { "get-url": PATHS, show: QUERY }, otherwise: CHANGES },
   stash: {

@@ -36,6 +36,6 @@ export const GO: Table = {
       "version linters help": "read",
     },
   },
-  goreleaser: { sub: { release: { is: "destroy", when: { "--snapshot": "run" } } } },
+  goreleaser: { is: "run", sub: { release: { is: "destroy", when: { "--snapshot": "run" } } } },
   buf: { sub: { format: fixesWith("-w --write"), generate: "write", push: "destroy" } },
 };

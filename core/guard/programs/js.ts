@@ -12,7 +12,7 @@ const PACKAGES: Table = {
   "config c pkg": { sub: { "get list ls": "read" }, otherwise: "write" },
   "cache store": { sub: { "ls list dir path status": "read", "clean clear prune rm": "destroy" } },
   "dist-tag dist-tags owner access token": { sub: { "ls list": QUERY }, otherwise: "destroy" },
-  version: { beyond: "write" },
+  version: { beyond: "write", when: { "--patch --minor --major --prerelease --new-version": "write" } },
   "init create": "write",
   pack: "run",
   "install i in ci add uninstall remove rm un update up upgrade dedupe prune link unlink rebuild global": OUTWARD,
@@ -98,7 +98,7 @@ export const JS: Table = {
   playwright: { sub: { "install install-deps uninstall": "destroy" } },
   "turbo nx": { sub: { "g generate gen": "write", run: TASKS }, otherwise: TASKS },
   "ng nest": { sub: { "g generate new": "write", "add update deploy": "destroy" } },
-  "lerna changeset": { sub: { publish: "destroy", "version add": "write" } },
+  "lerna changeset": { is: "run", sub: { publish: "destroy", "version add": "write" } },
   "rimraf del-cli": { is: "destroy", writes: "trees" },
   "cross-env": { reader: "env", wraps: 0 },
   prisma: {

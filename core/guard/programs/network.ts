@@ -46,7 +46,7 @@ export const NETWORK: Table = {
     outputs: "-out -keyout -writerand -sess_out -keylogfile",
     runs: "-engine -provider -CAcreateserial -CAserial",
     sub: {
-      "version x509 rand dgst sha1 sha256 md5 base64 enc verify asn1parse req rsa ec pkey genrsa genpkey": "read",
+      "version x509 rand dgst sha1 sha256 md5 base64 enc verify asn1parse rsa ec pkey genrsa genpkey": "read",
       s_client: QUERY,
     },
   },

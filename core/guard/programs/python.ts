@@ -80,7 +80,7 @@ export const PYTHON: Table = {
   black: checksWith("--check --diff -c", "-l --line-length -t --config"),
   isort: checksWith("--check --check-only -c --diff", "--profile -l"),
   "autopep8 yapf autoflake": fixesWith("-i --in-place"),
-  "pre-commit prek": { sub: { "install uninstall autoupdate": "write" } },
+  "pre-commit prek": { is: "run", sub: { "install uninstall autoupdate": "write" } },
   "invoke inv fab poe": TASKS,
   "django-admin django manage.py": {
     ...LOADS_PROJECT,

@@ -4,6 +4,7 @@ import { fixesWith, LOADS_PROJECT, OUTWARD, QUERY, RUNNER, TASKS } from "./shape
 
 const ONE_LINERS = {
   reader: "interpreter",
+  wraps: 0,
   takes: "-e -E -I -r",
   attached: "-i -M -m -F -x -C -W",
   when: {

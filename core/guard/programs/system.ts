@@ -7,15 +7,17 @@ const HOST = { reach: "host" } as const;
 export const SYSTEM: Table = {
   // What these do to the shell's own state is in `builtins.ts`.
   "cd pushd popd dirs export declare typeset local readonly unset read mapfile readarray getopts": "read",
-  "set shift eval trap test [ printf true false : exit return break continue wait jobs sleep": "read",
+  "set shift eval trap test [ printf true false : exit return break continue wait sleep": "read",
+  jobs: { runs: "-x" },
+  history: { when: { "-w -a": "write" } },
   "source . let": "run",
   "shopt umask ulimit": { beyond: "run", upTo: 1 },
   alias: { beyond: "run" },
   "pwd which whoami": { prints: "paths" },
   "nproc getconf": { prints: "numbers" },
-  "type whereis id groups uname arch uptime printenv locale tty tput clear yes help apropos whatis history": "read",
+  "type whereis id groups uname arch uptime printenv locale tty tput clear yes help apropos whatis": "read",
   "sw_vers lsb_release lscpu lsblk lsusb lspci lsmod free vmstat vm_stat iostat getent uuidgen pbpaste": "read",
-  "system_profiler ioreg findmnt getcap lsns lsmem lshw mpstat users logname": "read",
+  "system_profiler ioreg findmnt getcap lsns lsmem mpstat users logname": "read",
   ldconfig: { is: "destroy", when: { "-p --print-cache": "read" } },
   "hostnamectl timedatectl": { ...HOST, sub: { "status show list-*": "read" }, otherwise: "destroy" },
   "pmset scutil": { is: "run", when: { "-g --get --dns --proxy": "read" } },
@@ -77,6 +79,7 @@ export const SYSTEM: Table = {
   diskutil: { sub: { "list info": "read" }, otherwise: "destroy" },
   tmux: {
     ...HOST,
+    is: "run",
     local: true,
     takes: "-L -S -f",
     when: { "-V": "read" },

@@ -7,7 +7,7 @@ export const TOOLCHAINS: Table = {
   "just task": {
     ...TASKS,
     takes: "-f --justfile -t --taskfile -d",
-    when: { "-l --list --list-all --summary --show": "read" },
+    when: { "-l --list --list-all --summary": { beyond: "run" } },
   },
   cmake: { is: "run", when: { "--install": "destroy" } },
   "cc gcc g++ clang clang++ ld ctest meson bazel protoc": "run",
@@ -76,7 +76,7 @@ export const TOOLCHAINS: Table = {
   "pod carthage": { sub: { "install update bootstrap deintegrate trunk": "destroy", init: "write" } },
   fastlane: TASKS,
 
-  "elixir iex erl": { is: "run", when: { "-v": "read" } },
+  "elixir iex erl": { is: "run", when: { "-v": { beyond: "run" } } },
   mix: {
     is: "run",
     sub: {
