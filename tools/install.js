@@ -1,8 +1,6 @@
-// Lets `npm run demo` start from a fresh clone: installs the dependencies if they are missing, and builds.
+// Lets `npm run demo` start from a fresh clone: installs the development tools if they are missing, and builds.
 import { execSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
-execSync(
-  existsSync("node_modules/.bin/deno") ? "node tools/build.js" : "npm ci --loglevel=error --no-audit --no-fund",
-  { stdio: "inherit" },
-);
+const install = "npm ci --include=dev --loglevel=error --no-audit --no-fund";
+execSync(existsSync("node_modules/.bin/deno") ? "node tools/build.js" : install, { stdio: "inherit" });

@@ -40,7 +40,7 @@ export const YES: readonly string[] = [
   "o+k+|okay+|okey|okie|okey dokey|okie dokie|k+|y|ye+s+|yep|yup|yeah?|yah|aye|sure( thing)?|alright(y)?|all right|(hell|heck|oh) (yes|yeah)|ya|yas|yessir",
   "absolutely|definitely|certainly|of course|by all means|affirmative|confirmed|(i )?agreed?( with (it|that|the plan|your plan))?|deal|very well|aye aye|thumbs up|sure why not|for sure|totally|yes to (all|all of it|everything|that|the plan)|nailed it|\\+1 from me|oki|you bet|\\+1|👍|👌|✅|✔|🆗|💯",
   `((${IT}|plan|all|it all|that all|this all) )?((look|sound|seem)(s|ing)? ${VERY}(${GOOD}|right|correct)|is ${VERY}${GOOD})${FOR_ME}${AS_PLANNED}( continue| carry on)?`,
-  `(thats |its |all )?${VERY}(good|great|fine|perfect|excellent|awesome|fantastic|spot on)( plan)?${FOR_ME}${AS_PLANNED}`,
+  `(thats |its |all )?${VERY}(good|great|fine|perfect|excellent|awesome|fantastic|spot on)( plan)?${FOR_ME}${AS_PLANNED}( carry on)?`,
   `(${GOOD}|yes) ((by|with|to|for|from) me|(on|from) my (end|side))|good enough|(we are|were) (all )?good|yes lets`,
   `(${IT} )?(sounds|looks) like a (good |great |solid )?plan|(solid|nice) plan|thats ${GOOD}`,
   `(that |this |((the|that|this|your) )?plan )?works( for (me|us))?|(that|this) should (work|do it)|thats the one|it works for me|(that|this) will (work|do)|thatll (work|do)|wfm|(i )?(love|like) ${IT}|(im |i am )?(happy|good|fine|ok|on board) with ${IT}|im on board|im in`,
@@ -55,27 +55,31 @@ export const FILLER: readonly string[] = [
   "🙏|🎉|🔥|😊|🙂|😀|😄|💪|👏|🙌|✨",
 ];
 
-/** Made of the above, and yet no approval: praise of a draft, a bare acknowledgement, or a sentence broken off. */
+/** Made of the above, and yet no approval when it is one clause: praise of a draft, a bare acknowledgement, a noun, or a sentence broken off. */
 export const LOOKALIKES: readonly string[] = [
   `.*\\b(${GOOD}|nice|cool|neat) (start|build)`,
   "(o?k|okay|alright|all right)( cool)? (thanks|thank you|thx|ty|got it|understood|(that )?makes sense|now)",
+  "(.* )?(go|build|start) (is|(look|sound|seem)(s|ing)?|works|good|great|fine|ok|okay|approved|accepted|confirmed)( .*)?",
   ".*(?<! it| do) (and|so)|go build|(start|begin|build|go|ship|apply)( with)? plan",
 ];
+
+const CONTENT =
+  "read|reviewed|checked|looked|agree|agreed|like|love|want|wanted|needed|meant|asked|expected|mind|covers|covered|" +
+  "matches|sense|works|checks|happy|satisfied|comfortable|convinced|sold|good|gud|great|fine|right|correct|clear|solid|" +
+  "thorough|complete|clean|sensible|reasonable|nice|nicely|well|perfect|excellent|thanks|thank|appreciated?";
+const NEUTRAL =
+  "i|im|ive|we|were|weve|you|youve|it|its|this|that|thats|these|those|the|a|all|everything|every|whole|your|my|me|" +
+  "our|us|is|are|was|am|have|has|had|been|and|to|of|for|with|on|in|as|at|out|through|over|about|what|how|here|so|very|much|" +
+  "really|quite|fully|totally|just|exactly|enough|think|believe|feel|makes|looks?|sounds?|seems?|reads|stands|done|plan|steps|" +
+  "approach|proposal|idea|way|writeup|breakdown|summary|explanation|details|detailed|scope|end|side|work|job|ok|okay|yes";
 
 /**
  * A clause that may stand beside an order to go on. Its words name no task, condition or denial, and it does not begin
  * like a question, so it cannot qualify the order: "I have read it all, and I agree. Go ahead."
  */
 export const ASIDES: readonly string[] = [
-  "(?!(is|are|was|have|has|does|will|what|how)\\b)(\\b(" +
-  "i|im|ive|we|were|weve|you|youve|it|its|this|that|thats|these|those|the|a|all|everything|every|whole|your|my|me|is|are|" +
-  "was|am|have|has|had|and|to|of|for|with|on|in|as|at|through|over|about|what|how|very|really|quite|fully|totally|just|exactly|" +
-  "plan|steps|approach|proposal|idea|way|writeup|breakdown|summary|details|scope|mind|end|side|work|job|sense|" +
-  "think|believe|feel|detailed|thoughtful|explaining|explanation|everyone|team|us|our|here|enough|so|spot|read|reviewed|checked|looked|been|agree|agreed|like|love|wanted|needed|meant|asked|expected|covers|covered|matches|" +
-  "makes|looks?|sounds?|seems?|reads|works|checks|out|stands|happy|satisfied|comfortable|convinced|sold|" +
-  "good|gud|great|fine|right|correct|clear|solid|thorough|complete|clean|sensible|reasonable|nice|nicely|well|done|perfect|" +
-  "excellent|ok|okay|yes|yep|yeah|thanks|thank|much|appreciated?|putting|together|laying)\\b ?)+",
+  `(?!(is|are|was|have|has|does|will|what|how)\\b)(?=.*\\b(${CONTENT})\\b)((${CONTENT}|${NEUTRAL})( |$))+`,
   "(i )?(have |ive |see |found )?(no|zero|(cant|cannot|dont|do not) (see|have|spot|think of) any) (further |more |other |real )?" +
   "(problems?|issues?|concerns?|questions?|objections?|changes|comments|notes|edits|feedback|complaints)( needed| here| from me| with (it|that|the plan))?",
-  "(i have )?nothing (more |else |further )?to (add|change)( here| from me)?|no need to change anything",
+  "(i have )?nothing (more |else |further )?to (add|change)( here| from me)?|no need to change anything|((yes|yep|yeah) )?thats (it|the plan)",
 ];

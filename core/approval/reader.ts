@@ -23,7 +23,7 @@ const VERB = new RegExp(
     "got|gets|arent|werent|hasnt|havent|changed|expired|ended)$",
 );
 const NO_OBJECT =
-  /^(.|mode|step|file|approved|accepted|rejected|ok|okay|good|great|fine|not|no|then|instead|or|vs|and|of|from|too|also|only)$/;
+  /^(.|mode|step|file|approved|accepted|rejected|lgtm|ok|okay|good|great|fine|not|no|then|instead|or|vs|and|of|from|too|also|only)$/;
 
 let compiled: { kinds: readonly RegExp[]; lookalike: RegExp; aside: RegExp } | undefined;
 
@@ -62,13 +62,12 @@ function strengthOf(words: readonly string[]): number {
 
 function strengthOfText(text: string): number {
   const words = wordsOf(text);
-  // A comma is all that tells "great, start" from "great start".
-  const isLookalike = grammar().lookalike.test(words.join(" ")) && !/[,.!:;–—-]\s*(start|build)\W*$/i.test(text);
-  return isLookalike ? -1 : strengthOf(words);
+  return grammar().lookalike.test(words.join(" ")) ? -1 : strengthOf(words);
 }
 
 /** The strength of an order that is a clause of its own, if every other clause leaves it whole. */
 function strengthBesideAsides(text: string): number {
+  if (/,\s*(right|correct)\W*$/i.test(text)) return -1;
   const strengths = text.split(/[,.;:!\n–—]+| - /).map((clause) => {
     const strength = strengthOfText(clause);
     return strength < 0 && grammar().aside.test(wordsOf(clause).join(" ")) ? 0 : strength;

@@ -98,7 +98,7 @@ onHosts("two sessions in one folder keep their loops apart", {}, async (scratch,
   await two.sees(/No loop is running/);
   await two.say("/loop-run second", save({ objective: "Second" }), write("src/add.js", FIXED), checkpoint("done"));
   await two.sees(/Loop 1 done/);
-  assert.match(one.widget("loop"), /Loop 1 · iteration 1\/5 · working · First\n  ✗ node --test \(exit 1\)/);
+  assert.match(one.widget("loop"), /Loop 1 · iteration 1\/5 · working · First\n {2}✗ node --test \(exit 1\)/);
   await one.send({ type: "new_session" });
   await one.say("/loop-list");
   await one.sees(/There is no loop yet/);

@@ -25,7 +25,7 @@ onHosts("every outcome, under pi -p, with its exit code", {}, async (scratch, mo
     model.plays(...replies);
     const result = await scratch.run(["-p", command]);
     assert.match(result.stdout + result.stderr, report, name);
-    assert.doesNotMatch(result.stderr, /Extension error|    at /, name);
+    assert.doesNotMatch(result.stderr, /Extension error| {4}at /, name);
     assert.deepEqual([result.code, model.requests.length - before], [code, replies.length], name);
   }
 });

@@ -43,9 +43,9 @@ onHosts(
     await pi.say("go ahead", write("src/add.js", FIXED), tick(1), write("extra.js"), tick(3), say("Built."));
     assert.equal(pi.status, "BUILD MODE · code");
     assert.match(model.news(-5), /^go ahead[^]*The user has approved the plan/);
-    assert.match(pi.widget("plan"), /Plan 2\/3.*\n  ✓ 1\..*\n  ▸ 2\. Add a test\n  ✓ 3\./);
+    assert.match(pi.widget("plan"), /Plan 2\/3.*\n {2}✓ 1\..*\n {2}▸ 2\. Add a test\n {2}✓ 3\./);
     await pi.sees(
-      /Steps left open:\n  2\. Add a test\nChanged, but not named in the plan: extra\.js\nNamed in the plan, but untouched: README\.md/,
+      /Steps left open:\n {2}2\. Add a test\nChanged, but not named in the plan: extra\.js\nNamed in the plan, but untouched: README\.md/,
     );
     await pi.tries(tick(2));
     await pi.sees(/3 of 3 steps done/);
