@@ -113,6 +113,7 @@ function braces(shell: Shell, part: WordPart): string[] {
 
 export function variable(shell: Shell, name: string): string {
   const set = shell.scope.variables.get(name);
+  shell.spend(set?.length ?? 0);
   if (set !== undefined) return set;
   if (name === "HOME") return shell.place.home;
   if (name === "TMPDIR") return tempDirs(shell.place)[0] ?? ANY;

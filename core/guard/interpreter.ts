@@ -7,7 +7,7 @@ import { TABLES } from "./programs/mod.ts";
 import { READERS } from "./readers/mod.ts";
 import { files, type Finding, trees } from "./readers/reader.ts";
 import type { Writes } from "./row.ts";
-import { assess, isLiteral } from "./targets.ts";
+import { assess, isLiteral, MAX_PATH } from "./targets.ts";
 import { ANY, either, FETCHED, isKnown, NAME, NUMBER, PATH } from "./unknown.ts";
 
 export interface Invocation {
@@ -37,6 +37,7 @@ const SYSTEM_BIN = /^\/(usr\/(local\/)?|opt\/homebrew\/)?(s?bin|libexec)\/[^/]+$
 /** A project's own copy of a tool does at least what the tool does. Any other local script is only its name. */
 const LOCAL_TOOL = /(^|\/)\.?bin\/[^/]+$|\/(gradlew|mvnw|artisan|manage\.py)$/;
 const VERSION_SUFFIX = /\d[\d.]{0,9}$|(?<=.)@[^/@]*$/;
+const MAX_GROUPS = 12;
 const NOTHING: Finding = {};
 const NO_TARGETS: readonly Target[] = [];
 
@@ -48,7 +49,7 @@ export function isProgram(name: string): boolean {
 export function enter(cwd: readonly string[], folder: string): readonly string[] {
   if (!isKnown(folder)) return [PATH];
   if (folder.startsWith("/")) return [absolute("/", folder)];
-  return cwd.map((from) => from === PATH ? PATH : absolute(from, folder));
+  return cwd.map((from) => from === PATH || from.length > MAX_PATH ? PATH : absolute(from, folder));
 }
 
 function find(path: string, name: string): Program | undefined {
@@ -88,7 +89,7 @@ export function interpret(call: Invocation, place: Place): Outcome {
     opaque ||= args.wild && level.optionsMatter;
     program = choose(level, args);
     const word = args.operands[0];
-    if (program !== level || !level.sub || word === undefined) break;
+    if (program !== level || !level.sub || word === undefined || verb.length > MAX_GROUPS) break;
     const next = level.sub(word);
     if (next || !level.otherwise) verb.push(word);
     rest = next || !level.otherwise ? args.operands.slice(1) : args.operands;

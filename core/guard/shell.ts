@@ -66,6 +66,6 @@ export abstract class Shell {
   }
 
   spend(work: number): void {
-    if ((this.work += work) > MAX_WORK) throw new Refusal("it is too deeply nested for its size");
+    if ((this.work += work) > MAX_WORK) throw new Refusal("it nests or expands too much for its size");
   }
 }

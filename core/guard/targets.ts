@@ -13,6 +13,8 @@ export interface Change {
 const STREAM = /^\/dev\/(null|stdout|stderr|tty|fd\/(1|2|63))$/;
 const GLOB = /[*?[]/;
 const MAX_MATCHES = 2000;
+/** No system takes a longer path. */
+export const MAX_PATH = 4096;
 
 export function tempDirs(place: Place): readonly string[] {
   return typeof place.tempDir === "string" ? [place.tempDir] : place.tempDir;
@@ -65,6 +67,7 @@ export function assess(named: readonly Target[], effect: CommandEffect, cwd: rea
 }
 
 function startsInTemp(path: string, kind: Target["kind"], place: Place): boolean {
+  if (path.length > MAX_PATH) return false;
   const start = absolute("/", `${fillUnknown(path, "\0").split("\0")[0]}_`);
   return path.startsWith("/") && isScratch({ path: place.disk?.realPath(start) ?? start, kind }, place);
 }
@@ -73,7 +76,7 @@ function startsInTemp(path: string, kind: Target["kind"], place: Place): boolean
 function locate(path: string, disk: Disk | undefined): string[] | undefined {
   const isGlob = GLOB.test(path);
   // Where `..` leads after a glob depends on what the glob matches.
-  if (isGlob && /[*?[].*\/\.\.(\/|$)/s.test(path)) return undefined;
+  if (path.length > MAX_PATH || (isGlob && /\/\.\.(\/|$)/.test(path.slice(path.search(GLOB))))) return undefined;
   if (!disk) return [absolute("/", path)];
   const matches = isGlob ? expand(path, disk) : [];
   if (!matches) return undefined;

@@ -47,7 +47,7 @@ const LANGUAGES: readonly Language[] = [
       "g",
     ),
     cases: /(?:^func (?:\([^)\n]*\) )?(?=Test|Example|Fuzz)|\.Run\(")(?<name>[^("\n]+)/gm,
-    assertions: /\bif\b(?=[^\n]*\{\s*[tbf]\.(?:Error|Fatal|Fail))|\b(?:assert|require)\.\w+\(/g,
+    assertions: /\bif\b(?=[^\n]{0,400}\{\s*[tbf]\.(?:Error|Fatal|Fail))|\b(?:assert|require)\.\w+\(/g,
     skips: /\.Skip(?:f|Now)?\(|\/\/\s?(?:go:|\+)build|\bos\.Exit\(0\)|\*testing\.T\)\s*\{\s*return\b|\bif false\b/g,
   },
   {

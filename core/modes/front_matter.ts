@@ -2,7 +2,7 @@
 
 /** The YAML keeps its opening `---`, so that its line numbers are the file's. It is undefined if it never closes. */
 export function splitFrontMatter(text: string): { yaml: string | undefined; body: string } {
-  const clean = text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  const clean = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
   if (!/^\s*---[ \t]*\n/.test(clean)) return { yaml: "", body: clean.trim() };
   const opened = clean.indexOf("---") + 3;
   const closing = /\n---[ \t]*(\n|$)/.exec(clean.slice(opened));

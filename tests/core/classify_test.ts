@@ -73,7 +73,12 @@ Deno.test("classifyCommand: what is too large, too deep or not text is refused w
   for (const command of [nest(65), nest(10_000), `${"( ".repeat(70)}ls${" )".repeat(70)}`, `${"env ".repeat(70)}ls`]) {
     assert.match(reasonFor(command), /64 levels/);
   }
-  assert.match(reasonFor(nest(60, "x".repeat(200_000))), /too deeply nested for its size/);
+  assert.match(reasonFor(nest(60, "x".repeat(200_000))), /too much for its size/);
+  assert.match(reasonFor(`x='${"a ".repeat(50_000)}'; echo ${"$x ".repeat(20_000)}`), /too much for its size/);
+  assert.deepEqual([effectOf(`gcloud ${"a ".repeat(100_000)}list`), effectOf(`touch '/tmp/${"*".repeat(60_000)}'`)], [
+    "run",
+    "write",
+  ]);
   assert.equal(effectOf(`echo $((${"1+".repeat(10_000)}1))`), "read");
   assert.match(reasonFor("ls \0\x01\x02"), /control characters/);
 });

@@ -89,6 +89,7 @@ Deno.test("parseConfig: mode files add and replace modes", () => {
   const reworded = modeOf(markdown("plan.md", "Plan briefly."), "plan");
   assert.deepEqual([reworded.writable_paths, reworded.prompt_suffix], [[], "Plan briefly."]);
   assert.equal(modeOf(markdown("x.md", "---\nmode: arch\nbash_policy: off\n---"), "arch").writable_paths, undefined);
+  assert.deepEqual(modeOf(markdown("a.md", "---\rwritable_paths: []\r---\rText"), "a").writable_paths, []);
   assert.match(markdown("a.md", "---\nmode: a").faults[0], /^a.md:1: the front matter is not closed/);
   assert.match(markdown("a.md", "---\nmode: a\nstatus: [x]\n---\n").faults[0], /^a.md:3: status: expected text/);
   assert.match(markdown("why.md", "Text").faults[0], /is a word of \/mode/);
