@@ -39,7 +39,7 @@ function raising(description: string, event: (args: string) => Event): Command {
 function switching(description: string, name: string): Command {
   return {
     description,
-    run: (text) => [raise({ type: "mode_named", name }), ...text ? [{ type: "prompt", text } as const] : []],
+    run: (text) => [raise({ type: "mode_named", name }), ...text ? [raise({ type: "text_ready", text })] : []],
   };
 }
 

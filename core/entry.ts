@@ -37,12 +37,18 @@ export type Entry =
   | { readonly type: "plan_status"; readonly status: "approved" | "closed" }
   | { readonly type: "plan_baseline"; readonly snapshot: string }
   | { readonly type: "plan_step"; readonly step: number }
-  | { readonly type: "loop"; readonly id: number; readonly blueprint: Blueprint; readonly options: LoopOptions }
+  | {
+    readonly type: "loop";
+    readonly id: number;
+    readonly blueprint: Blueprint;
+    readonly options: LoopOptions;
+    readonly snapshot?: string;
+  }
   | { readonly type: "loop_start"; readonly id: number; readonly options: LoopOptions; readonly snapshot?: string }
   | { readonly type: "loop_baseline"; readonly id: number; readonly results: readonly CheckResult[] }
   | { readonly type: "iteration"; readonly id: number; readonly n: number; readonly iteration: Iteration }
   | { readonly type: "loop_end"; readonly id: number; readonly outcome: Outcome }
-  | { readonly type: "rewind"; readonly undo: string; readonly label: string };
+  | { readonly type: "rewind"; readonly undo: string; readonly label: string; readonly to?: string };
 
 const LISTS = { steps: STRINGS, files: STRINGS, tests: STRINGS, risks: STRINGS };
 const OPTIONS = object({ checks: STRINGS }, {
@@ -96,7 +102,7 @@ const SCHEMAS: Readonly<Record<Entry["type"], Schema>> = {
   plan_status: object({ status: oneOf("approved", "closed") }),
   plan_baseline: object({ snapshot: STRING }),
   plan_step: object({ step: INTEGER }),
-  loop: object({ id: INTEGER, blueprint: BLUEPRINT, options: OPTIONS }),
+  loop: object({ id: INTEGER, blueprint: BLUEPRINT, options: OPTIONS }, { snapshot: STRING }),
   loop_start: object({ id: INTEGER, options: OPTIONS }, { snapshot: STRING }),
   loop_baseline: object({ id: INTEGER, results: RESULTS }),
   iteration: object({ id: INTEGER, n: INTEGER, iteration: ITERATION }),
@@ -104,7 +110,7 @@ const SCHEMAS: Readonly<Record<Entry["type"], Schema>> = {
     id: INTEGER,
     outcome: object({ kind: oneOf("done", "unverified", "review", "paused"), reason: STRING, notes: STRINGS }),
   }),
-  rewind: object({ undo: STRING, label: STRING }),
+  rewind: object({ undo: STRING, label: STRING }, { to: STRING }),
 };
 
 /** The data to keep in the session for an entry. */

@@ -4,10 +4,10 @@ import type { Jail, Rules, Site, ToolCall } from "./guard/rules.ts";
 import type { Blueprint, CheckResult } from "./loop/loop.ts";
 import type { LoopOptions } from "./loop/options.ts";
 import type { ConfigResult } from "./modes/config.ts";
-import type { ModelChoice } from "./modes/mode.ts";
+import type { Config, ModelChoice } from "./modes/mode.ts";
 import type { Entry } from "./entry.ts";
 
-/** What stays the same for a whole session. */
+/** Where and how the session runs. */
 export type Host = Site & {
   readonly hasUI: boolean;
   /** This process is a subagent. */
@@ -47,11 +47,15 @@ export type SessionEvent =
     readonly type: "session_started";
     readonly host: Host;
     readonly read: ConfigResult;
+    /** The config that was in force in the session that this one replaces. */
+    readonly previous?: Config;
     readonly history: readonly HistoryItem[];
     readonly model: ModelChoice;
     /** Other extensions that have one of the package's command or tool names. */
     readonly rivals: readonly string[];
   }
+  | { readonly type: "host_changed"; readonly host: Host }
+  | { readonly type: "branch_leaving" }
   | { readonly type: "branch_changed"; readonly history: readonly HistoryItem[] }
   | {
     readonly type: "restored";
@@ -69,6 +73,8 @@ export type SessionEvent =
 export type UserEvent =
   | { readonly type: "user_typed"; readonly id: string; readonly text: string }
   | { readonly type: "command_given"; readonly name: string; readonly args: string }
+  /** Text that followed a switch of mode, and is for the model: from a command, or from the input with this id. */
+  | { readonly type: "text_ready"; readonly text: string; readonly id?: string }
   | { readonly type: "cycle_pressed" }
   | { readonly type: "escape_pressed" }
   | { readonly type: "status_asked"; readonly tools: readonly string[] }
@@ -216,4 +222,4 @@ export type LoopEvent =
     readonly changes: readonly FileChange[];
   }
   | { readonly type: "rewind_confirmed"; readonly snapshot: string; readonly label: string }
-  | { readonly type: "rewind_prepared"; readonly undo: string; readonly label: string };
+  | { readonly type: "rewind_prepared"; readonly undo: string; readonly to: string; readonly label: string };

@@ -3,7 +3,8 @@ import picomatch from "picomatch/posix.js";
 
 /** A test for names against `glob`. Dotfiles match, and case is ignored, as it is on many file systems. */
 export function globMatcher(glob: string): (name: string) => boolean {
-  return glob === "" ? () => false : picomatch(glob, { dot: true, nocase: true });
+  // The library throws on an empty or an enormous glob.
+  return glob === "" || glob.length > 4096 ? () => false : picomatch(glob, { dot: true, nocase: true });
 }
 
 export function matchesAny(name: string, globs: readonly string[]): boolean {

@@ -20,6 +20,8 @@ export type State = {
   readonly host: Host;
   /** The agent is at work, or has been sent a prompt. */
   readonly running: boolean;
+  /** Text that waits for an aborted run to end. */
+  readonly waitingText?: string;
   readonly modes: ModesState;
   readonly guard: GuardState;
   readonly approval: ApprovalState;

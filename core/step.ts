@@ -20,6 +20,7 @@ import { stepLoops } from "./loop/reducer.ts";
 import { obstacle } from "./loop/start.ts";
 import { loopNotices } from "./loop/wording.ts";
 import { delegation } from "./modes/delegation.ts";
+import { flagForbids, HELD_BY_FLAG } from "./modes/flag.ts";
 import { isWorking } from "./modes/mode.ts";
 import { stepModes } from "./modes/reducer.ts";
 import { modeNotice } from "./modes/wording.ts";
@@ -88,10 +89,20 @@ function handle(before: State, event: Event, effects: Effect[]): State {
 }
 
 function observe(state: State, event: Event): State {
-  if (event.type === "session_started") return { ...state, host: event.host };
-  return event.type === "run_started" || event.type === "run_ended"
-    ? { ...state, running: event.type === "run_started" }
-    : state;
+  switch (event.type) {
+    case "session_started":
+    case "host_changed":
+      return { ...state, host: event.host };
+    case "run_started":
+      return { ...state, running: true, waitingText: undefined };
+    case "run_ended":
+      return { ...state, running: false };
+    case "text_ready":
+      // The switch has stopped a loop. Text sent into its dying run would be stranded.
+      return { ...state, waitingText: state.running && state.loops.closing === 0 ? event.text : undefined };
+    default:
+      return state;
+  }
 }
 
 function stepContext({ context, approval, loops }: State, event: Event, around: Around): Step<State["context"]> {
@@ -137,6 +148,15 @@ function couple(state: State, event: Event, around: Around): Output[] {
       if (!request) return [raise({ type: "words_read", id: event.id, text: event.text })];
       return [raise(request), { type: "pass_input", id: event.id, consumed: true }];
     }
+    case "text_ready": {
+      const waits = state.waitingText !== undefined;
+      if (event.id !== undefined) return [{ type: "pass_input", id: event.id, consumed: waits }];
+      return waits ? [] : [{ type: "prompt", text: event.text }];
+    }
+    case "run_ended":
+      return state.waitingText === undefined ? [] : [raise({ type: "text_ready", text: state.waitingText })];
+    case "branch_leaving":
+      return [stop("the session moved to another branch")];
     case "escape_pressed":
       return [stop("stopped by the user")];
 
@@ -191,19 +211,20 @@ function couple(state: State, event: Event, around: Around): Output[] {
   }
 }
 
-/** An approval switches the mode. A build that cannot go ahead as asked approves nothing and switches nothing. */
+/** An approval switches the mode. A loop's checks are vetted after that, under the mode that will run them. */
 function build(state: State, event: Extract<Event, { type: "build_asked" }>, around: Around): Output[] {
   const { task, fresh, loop: options, start } = event;
   const plan = planAtHand(state.approval);
   const refuse = (reason: string): Output[] => [raise({ type: "loop_refused", reason })];
   if (event.revision !== undefined && event.revision !== revisionOf(state.approval)) return [complain(STALE)];
+  if (!isWorking(around.mode) && flagForbids(around, around.working)) return refuse(HELD_BY_FLAG);
   if (fresh || options) {
     if (!plan) return refuse("There is no plan to build. Ask for one with /plan <task>.");
     if (around.running) return refuse("The agent is still running. Wait for its answer, or press Esc.");
     const fault = options && obstacle(state.loops, around);
     if (fault) return refuse(fault);
   }
-  const pending = plan !== undefined && state.approval.plan?.status !== "approved";
+  const pending = plan !== undefined && (plan !== state.approval.plan || state.approval.plan.status === "pending");
   const switches = !isWorking(around.mode);
   const next: Output[] = options && plan
     ? [raise({ type: "loop_requested", request: { kind: "given", blueprint: blueprintOf(plan, task), options } })]

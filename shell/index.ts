@@ -26,6 +26,9 @@ interface Parts {
   closeUi(): void;
 }
 
+/** Pi loads this module once, so this outlasts `/new` and `/reload`. */
+let last: Session | undefined;
+
 async function open(pi: Pi, ctx: Context, isStartup: boolean): Promise<Parts> {
   const root = dirname(dirname(realPath(fileURLToPath(import.meta.url))));
   const session = new Session(pi, ctx, root);
@@ -45,10 +48,13 @@ async function open(pi: Pi, ctx: Context, isStartup: boolean): Promise<Parts> {
     }
   };
   const read = await parseSources(sources);
+  const previous = !isStartup && last?.state.host.cwd === host.cwd ? last.state.modes.config : undefined;
+  last = session;
   session.dispatch({
     type: "session_started",
     host,
     read,
+    previous,
     history: historyOf(ctx),
     model: modelOf(session),
     rivals,
@@ -72,6 +78,9 @@ export default function gearbox(pi: Pi): void {
     const current = await use(ctx);
     current.runs.catchUp();
     current.flushStore();
+    // The user or the agent may have run `git init` since.
+    const { root, state: { host } } = current.session;
+    if (!host.inGit) current.session.dispatch({ type: "host_changed", host: findHost(ctx, root, host.flag) });
     return current;
   }
 
@@ -99,14 +108,19 @@ export default function gearbox(pi: Pi): void {
   pi.on("input", async ({ source, text, images = [] }, ctx) => {
     if (source === "extension") return { action: "continue" };
     const current = await beforeUser(ctx);
+    current.agent.images = [];
     const { consumed } = await current.session.ask("pass_input", (id) => ({ type: "user_typed", id, text }));
-    current.agent.images = consumed ? images : [];
+    if (consumed) current.agent.images = images;
     await (consumed ? finish(current) : current.session.drained());
     return { action: consumed ? "handled" : "continue" };
   });
 
   pi.on("session_start", async ({ reason }, ctx) => void await use(ctx, reason === "startup"));
-  pi.on("session_before_tree", () => parts?.flushStore());
+  pi.on("session_before_tree", async (_event, ctx) => {
+    const { session } = await beforeUser(ctx);
+    session.dispatch({ type: "branch_leaving" });
+    await session.drained();
+  });
   pi.on("session_tree", (_event, ctx) => parts?.session.dispatch({ type: "branch_changed", history: historyOf(ctx) }));
   pi.on("session_before_compact", ({ signal }) => parts?.runs.compacting(signal));
   pi.on("session_compact", () => parts?.runs.compacted());

@@ -54,6 +54,7 @@ export function findHost(ctx: Context, packageRoot: string, flag: string | undef
     tempDirs: [...new Set([tmpdir(), ...platform === "darwin" ? ["/tmp"] : []].map((path) => realPath(path)))],
     project: [root, ...git.slice(-1).filter((path) => path !== join(root, ".git"))],
     inGit: top !== undefined,
+    logs: [`${agentDir()}/sessions`, ...sessionFile ? [dirname(sessionFile), sessionFile] : []],
     protectedPaths: [
       packageRoot,
       ...piFiles([agentDir(), `${cwd}/.pi`, `${root}/.pi`], home),

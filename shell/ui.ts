@@ -1,5 +1,4 @@
 /** Performs the effects that the user sees. Every text is made printable here, on its way out. */
-import { writeSync } from "node:fs";
 import process from "node:process";
 import type { View } from "../core/effect.ts";
 import type { Event } from "../core/event.ts";
@@ -22,10 +21,13 @@ export function attachUi(session: Session): () => void {
   /** The old host never answers the first of two open dialogs, so they take turns. One opened in a run ends with it. */
   function dialog(open: (options: { signal?: AbortSignal }) => Promise<Event | undefined>): void {
     const { signal } = ctx;
-    dialogs = dialogs.then(async () => {
+    // Once aborted, a dialog answers at once without opening, so it need not wait its turn.
+    const aborted = new Promise((resolve) => signal?.addEventListener("abort", resolve, { once: true }));
+    const answered = Promise.race([dialogs, aborted]).then(async () => {
       const event = session.closed ? undefined : await open({ signal });
       if (event) session.dispatch(event);
-    }).catch((error) => session.fail(error));
+    });
+    dialogs = Promise.all([dialogs, answered.catch((error) => session.fail(error))]);
   }
 
   performers.choose = ({ title, choices, dismissed }) =>
@@ -47,8 +49,9 @@ export function attachUi(session: Session): () => void {
   performers.notify = ({ text, level }) =>
     hasUI ? ui.notify(printable(text), level) : void process.stderr.write(`${printable(text)}\n`);
   performers.print = ({ text }) => {
-    // Pi diverts `process.stdout`, and in JSON mode that stream is not ours.
-    if (!hasUI) return void writeSync(mode === "print" ? 1 : 2, `${printable(text)}\n`);
+    // Pi diverts the `write` of `process.stdout` to stderr, and in JSON mode that stream is not ours.
+    const stream = mode === "print" ? process.stdout : process.stderr;
+    if (!hasUI) return void Object.getPrototypeOf(stream).write.call(stream, `${printable(text)}\n`);
     // In a run, the old host would take the message for a reason to make one more request.
     if (ctx.isIdle()) pi.sendMessage({ customType: REPORT, content: printable(text), display: true });
     else ui.notify(printable(text), "info");

@@ -5,7 +5,7 @@
  * typed while the agent runs approve nothing. A call or an edit that is refused leaves the plan as it was.
  */
 import type { Event } from "../event.ts";
-import { isGuarded, type Mode } from "../modes/mode.ts";
+import { flagForbids, HELD_BY_FLAG } from "../modes/flag.ts";
 import { adding, andThen, type Around, complain, inform, type Output, raise, type Step } from "../reducer.ts";
 import { questionIn, readApproval, readOrder } from "./reader.ts";
 import { buildReport } from "./report.ts";
@@ -31,7 +31,7 @@ export function stepApproval(state: ApprovalState, event: Event, around: Around)
       return [replayApproval({ ...INITIAL_APPROVAL, replies, submitted: event.submitted }, event.entries), []];
     }
     case "mode_changed":
-      return [{ ...state, replies: [], saying: "", submitted: false }, []];
+      return [{ ...state, replies: [], saying: "", submitted: false, planIsOld: true }, []];
     case "document_written":
       return state.documents.at(-1) === event.path
         ? [state, []]
@@ -114,17 +114,8 @@ function pass(id: string): Output {
   return { type: "pass_input", id, consumed: false };
 }
 
-/** With no UI the text may come from anywhere, so it cannot go beyond the mode that the command line gave. */
-function textMayChoose(target: Mode, { host, config }: Around): boolean {
-  const given = host.hasUI ? undefined : host.flag?.toLowerCase();
-  if (given === undefined || given === target.mode || given === "build") return true;
-  const ceiling = config.modes.find(({ mode }) => mode === given);
-  if (!ceiling || ceiling.deny_commands.length > 0) return false;
-  return !isGuarded(ceiling) || (target.mode === "plan" && ceiling.enabled_tools.length === 0);
-}
-
 function heard(state: ApprovalState, id: string, text: string, around: Around): Output[] {
-  const { mode, host, running, working, config } = around;
+  const { mode, host, running, working } = around;
   if (host.isChild) return [pass(id)];
   const planning = mode.mode === "plan";
   const reading = planning ? readApproval(text) : { type: readOrder(text) ?? "other" } as const;
@@ -133,18 +124,19 @@ function heard(state: ApprovalState, id: string, text: string, around: Around): 
 
   if (reading.type === "other") return [pass(id)];
   if (reading.type === "plan") {
-    const allowed = config.modes.some((each) => each.mode === "plan" && textMayChoose(each, around));
-    return allowed ? [raise({ type: "mode_named", name: "plan" }), pass(id)] : [pass(id)];
+    return [raise({ type: "mode_named", name: "plan" }), raise({ type: "text_ready", id, text })];
   }
   if (reading.type === "near_miss") {
     return answered ? hint('Still planning. To approve, send just "go", or /build.') : [pass(id)];
   }
-  if (!textMayChoose(working, around)) {
-    return hint(`Still in ${mode.mode} mode: with no UI, text cannot widen the mode on the command line.`);
-  }
+  if (flagForbids(around, working)) return hint(HELD_BY_FLAG);
   if (running && planning) return hint('Still planning: the agent has not finished. Read its answer, then say "go".');
   if (reading.type === "approval") {
-    if (!answered) return [pass(id)];
+    if (!answered) {
+      return state.plan?.status === "pending"
+        ? hint('Still planning. To approve the earlier plan, say "build".')
+        : [pass(id)];
+    }
     const question = state.submitted ? "none" : questionIn(state.replies.at(-1) ?? "");
     const mayBeAnswer = reading.strength === "yes"
       ? question !== "none"

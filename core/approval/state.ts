@@ -22,6 +22,8 @@ export type ApprovalState = {
   readonly documents: readonly string[];
   /** The agent's finished answers since plan mode was entered. */
   readonly replies: readonly string[];
+  /** The plan dates from before plan mode was last entered. */
+  readonly planIsOld?: boolean;
   /** The agent's latest text in the run under way. */
   readonly saying: string;
   /** The agent has submitted a plan since the user last spoke. */
@@ -44,8 +46,9 @@ const MAX_DOCUMENTS = 20;
 export const MAX_REPLIES = 10;
 
 export function replayApproval(state: ApprovalState, entries: readonly Entry[]): ApprovalState {
-  let { plan, documents } = state;
+  let { plan, documents, planIsOld } = state;
   for (const entry of entries) {
+    if (entry.type === "mode" || entry.type === "plan") planIsOld = entry.type === "mode";
     if (entry.type === "document") {
       documents = [...documents.filter((path) => path !== entry.path), entry.path].slice(-MAX_DOCUMENTS);
     } else if (entry.type === "plan") {
@@ -63,7 +66,7 @@ export function replayApproval(state: ApprovalState, entries: readonly Entry[]):
       plan = { ...plan, ticked: [...plan.ticked, entry.step] };
     }
   }
-  return { ...state, plan, documents };
+  return { ...state, plan, documents, planIsOld };
 }
 
 export function record(state: ApprovalState, ...entries: readonly Entry[]): Step<ApprovalState> {
@@ -74,13 +77,17 @@ export function openPlan({ plan }: ApprovalState): Progress | undefined {
   return plan?.status === "closed" ? undefined : plan;
 }
 
-/** With no plan submitted, what the agent has said in plan mode is the plan. A later answer may amend an earlier one. */
+/**
+ * With no plan submitted, what the agent has said in plan mode is the plan; a later answer may amend an earlier one.
+ * It takes the place of an open plan from an earlier visit only if it lists something, and is not just an answer.
+ */
 export function prosePlan(state: ApprovalState): Plan | undefined {
-  if (state.replies.length === 0 || openPlan(state)) return undefined;
-  return parsePlan(tail(state.replies.join("\n\n---\n\n"), MAX_PLAN_LENGTH));
+  const text = tail(state.replies.join("\n\n---\n\n"), MAX_PLAN_LENGTH);
+  const stands = openPlan(state) && !(state.planIsOld && /^\s*(\d+[.)]|[-*+]|#+) /m.test(text));
+  return text === "" || stands ? undefined : parsePlan(text);
 }
 
 /** The plan that an approval would build. */
 export function planAtHand(state: ApprovalState): Plan | undefined {
-  return openPlan(state) ?? prosePlan(state);
+  return prosePlan(state) ?? openPlan(state);
 }

@@ -6,6 +6,7 @@
  */
 import type { Entry } from "../entry.ts";
 import type { Event } from "../event.ts";
+import { flagForbids, HELD_BY_FLAG } from "../modes/flag.ts";
 import { isWorking, permissionsOf } from "../modes/mode.ts";
 import { join } from "../path.ts";
 import {
@@ -71,6 +72,7 @@ export function stepGuard(state: GuardState, event: Event, around: Around): Step
   switch (event.type) {
     case "restored":
       return dismissAll(replay({ ...state, grants: [], standDown: false }, event.entries));
+    case "escape_pressed":
     case "run_ended":
       return dismissAll(state);
     case "user_typed":
@@ -82,6 +84,7 @@ export function stepGuard(state: GuardState, event: Event, around: Around): Step
     case "jail_probed":
       return [{ ...state, jail: event.jail }, []];
     case "allowance_given": {
+      if (flagForbids(around)) return [state, [complain(HELD_BY_FLAG)]];
       const words = event.words.replace(/^(["'`])(.*)\1$/s, "$2").trim().split(/\s+/).filter(Boolean);
       if (words.length === 0) {
         return [state, [complain("Say what to allow: /mode allow npm test, or /mode allow <tool>.")]];

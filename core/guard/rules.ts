@@ -12,6 +12,8 @@ export type Site = {
   readonly inGit: boolean;
   /** The files and folders through which the agent could change its own limits. */
   readonly protectedPaths: readonly string[];
+  /** Where Pi itself keeps writing, which is no part of the work even if it lies in the project. */
+  readonly logs?: readonly string[];
 };
 
 /** A tool call, with what has been found out about it. */

@@ -34,7 +34,7 @@ export function end(state: LoopState, run: Run, outcome: Outcome, around: Around
   else if (run.held) {
     outputs.push({ type: "tool_answer", id: run.held, text: checkpointAnswer(run.results, outcome), endsRun: true });
   }
-  const ended = { ...state, run: undefined, closing };
+  const ended = { ...state, run: undefined, closing, unsaved: undefined };
   if (!loop) {
     const what = run.request.kind === "design" ? "No loop was designed" : "No loop started";
     return [ended, [...outputs, ...refusal(`${what}: ${outcome.reason.replace(/\.$/, "")}.`)]];

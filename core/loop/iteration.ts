@@ -149,8 +149,11 @@ export function runEnded(state: LoopState, run: Run, around: Around): Step<LoopS
       return [state, []];
     case "due":
       return [state, [{ type: "prompt", text: iterationPrompt(loopOf(state, run), run) }]];
-    case "designing":
-      return end(state, run, paused("the agent saved no blueprint"), around);
+    case "designing": {
+      // It may have asked a question. The blueprint that follows the answer is still the one that the user meant.
+      const [ended, outputs] = end(state, run, paused("the agent saved no blueprint"), around);
+      return [{ ...ended, unsaved: state.unsaved }, outputs];
+    }
     default:
       return end(state, run, paused("the agent ended its turn with no checkpoint"), around);
   }

@@ -101,12 +101,14 @@ export type LoopState = {
   readonly closing?: number;
   /** The loop whose table is printed when the agent rests. */
   readonly reportDue?: number;
-  /** The options of a design that has not been saved yet. */
-  readonly unsaved?: LoopOptions;
-  readonly rewind?: { readonly undo: string; readonly label: string };
+  /** A design that has not been saved yet, as the agent may first have to ask: its options, and a run's baseline. */
+  readonly unsaved?: { readonly options: LoopOptions; readonly snapshot?: string };
+  /** The files before each rewind, and those of them that `undo` has yet to go back through. */
+  readonly rewinds: readonly { readonly undo: string; readonly label: string }[];
+  readonly undoable: readonly string[];
 };
 
-export const INITIAL_LOOPS: LoopState = { loops: [], tokens: 0 };
+export const INITIAL_LOOPS: LoopState = { loops: [], tokens: 0, rewinds: [], undoable: [] };
 
 /** What a started loop is until it says otherwise, so that a crash leaves it paused. */
 const INTERRUPTED: Outcome = { kind: "paused", reason: "the session was interrupted", notes: [] };
@@ -116,12 +118,23 @@ export function replayLoops(state: LoopState, entries: readonly Entry[]): LoopSt
   const loops = new Map(state.loops.map((loop) => [loop.id, loop]));
   // Each loop is copied once, however many entries change it.
   const drafts = new Map<number, Draft>();
-  let { latest, rewind } = state;
+  let { latest } = state;
+  const [rewinds, undoable] = [[...state.rewinds], [...state.undoable]];
   for (const entry of entries) {
-    if (entry.type === "rewind") rewind = { undo: entry.undo, label: entry.label };
+    if (entry.type === "rewind") {
+      rewinds.push({ undo: entry.undo, label: entry.label });
+      if (entry.to !== undefined && entry.to === undoable.at(-1)) undoable.pop();
+      else undoable.push(entry.undo);
+    }
     if (!("id" in entry)) continue;
     if (entry.type === "loop") {
-      loops.set(entry.id, { id: entry.id, blueprint: entry.blueprint, options: entry.options, iterations: [] });
+      loops.set(entry.id, {
+        id: entry.id,
+        blueprint: entry.blueprint,
+        options: entry.options,
+        snapshot: entry.snapshot,
+        iterations: [],
+      });
       drafts.delete(entry.id);
     }
     const stored = loops.get(entry.id);
@@ -130,7 +143,7 @@ export function replayLoops(state: LoopState, entries: readonly Entry[]): LoopSt
     drafts.set(entry.id, loop);
     if (entry.type === "loop" || entry.type === "loop_start") latest = entry.id;
     if (entry.type === "loop_start") {
-      if (!loop.outcome) loop.snapshot = entry.snapshot;
+      if (!loop.outcome) loop.snapshot ??= entry.snapshot;
       loop.options = entry.options;
       loop.outcome = INTERRUPTED;
     } else if (entry.type === "loop_baseline") loop.baseline = entry.results;
@@ -138,7 +151,7 @@ export function replayLoops(state: LoopState, entries: readonly Entry[]): LoopSt
       loop.iterations[Math.min(Math.max(entry.n - 1, 0), loop.iterations.length)] = entry.iteration;
     } else if (entry.type === "loop_end") loop.outcome = entry.outcome;
   }
-  return { ...state, loops: [...loops.values()].map((loop) => drafts.get(loop.id) ?? loop), latest, rewind };
+  return { ...state, loops: [...loops.values()].map((loop) => drafts.get(loop.id) ?? loop), latest, rewinds, undoable };
 }
 
 export function record(state: LoopState, ...entries: readonly Entry[]): Step<LoopState> {

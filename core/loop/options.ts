@@ -70,7 +70,7 @@ export const LIMIT_NAMES: readonly string[] = Object.keys(LIMITS);
 const FOREIGN = ["fork", "form", "host", "post", "const", "cast", "map", "may", "mac"];
 
 /** Quoted stretches of the objective are skipped whole. macOS turns `--` into a dash, and `"` into curly quotes. */
-const OPTION = /`[^`\n]*`|"[^"\n]*"|(?<=^|\s)(?:--|—|–)([a-z][\w-]*)(?==|\s|$)/gi;
+const OPTION = /(?<![\w"`])(?:`[^`\n]*`|"[^"\n]*")(?!\w)|(?<=^|\s)(?:--|—|–)([a-z][\w-]*)(?==|\s|$)/gi;
 const VALUE = /(?:=|\s+(?!--))(?:"((?:\\.|[^"\\])*)"|'([^']*)'|[“”]([^“”]*)[“”]|‘([^’]*)’|([^\s"'“‘]\S*))(?=\s|$)/sy;
 
 /** Sets one limit from its text, or says what is wrong with it. */

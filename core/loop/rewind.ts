@@ -17,7 +17,11 @@ export function rewind(state: LoopState, event: Event, around: Around): Step<Loo
       const { snapshot, label, changes } = event;
       if (changes.length === 0) return [state, [inform(`Nothing to rewind: the files are ${label}.`)]];
       const message = lines(
-        ...changes.slice(0, MOST_LISTED).map(({ path, status }) => `${VERBS[status]} ${oneLine(path, 200)}`),
+        // Deletions come first, so that none hides in the rest.
+        ...changes.toSorted((a, b) => Number(b.status === "deleted") - Number(a.status === "deleted")).slice(
+          0,
+          MOST_LISTED,
+        ).map(({ path, status }) => `${VERBS[status]} ${oneLine(path, 200)}`),
         changes.length > MOST_LISTED && `and ${changes.length - MOST_LISTED} more`,
       );
       const title = `Put ${counted(changes.length, "file")} back to ${label}?`;
@@ -29,7 +33,7 @@ export function rewind(state: LoopState, event: Event, around: Around): Step<Loo
     case "rewind_confirmed":
       return [state, [busy ? complain(BUSY) : { type: "rewind", snapshot: event.snapshot, label: event.label }]];
     case "rewind_prepared":
-      return record(state, { type: "rewind", undo: event.undo, label: event.label });
+      return record(state, { type: "rewind", undo: event.undo, to: event.to, label: event.label });
     default:
       return [state, []];
   }
@@ -38,10 +42,13 @@ export function rewind(state: LoopState, event: Event, around: Around): Step<Loo
 function choose(state: LoopState, target: string, { host }: Around): Output {
   if (!host.inGit) return complain("Rewinding needs a git repository, and this is none.");
   if (target === "undo") {
-    return state.rewind
-      ? { type: "list_rewind", snapshot: state.rewind.undo, label: "how they were before the last rewind" }
+    const snapshot = state.undoable.at(-1);
+    return snapshot
+      ? { type: "list_rewind", snapshot, label: "how they were before the last rewind" }
       : complain("There is no rewind to undo.");
   }
+  const earlier = state.rewinds[Number(/^rewind (\d+)$/.exec(target)?.[1]) - 1];
+  if (earlier) return { type: "list_rewind", snapshot: earlier.undo, label: `how they were before ${target}` };
   const started = state.loops.filter(({ outcome }) => outcome);
   const loop = started.find(({ id }) => id === state.latest) ?? started.at(-1);
   if (!loop) return complain("No loop has run, so there is nothing to rewind.");
@@ -53,10 +60,14 @@ function choose(state: LoopState, target: string, { host }: Around): Output {
         : `${n}  ${oneLine(loop.iterations[n - 1]!.progress || "no checkpoint", 68)}`,
       event: { type: "rewind_asked", target: String(n) } as const,
     }));
+    const rewinds = state.rewinds.map((_, i) => ({
+      label: `before rewind ${i + 1}`,
+      event: { type: "rewind_asked", target: `rewind ${i + 1}` } as const,
+    }));
     return {
       type: "choose",
       title: `Put the files back as they were after which iteration of loop ${loop.id}?`,
-      choices,
+      choices: [...choices, ...rewinds],
     };
   }
   const n = /^\d+$/.test(target) ? Number(target) : Infinity;

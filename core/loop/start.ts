@@ -104,18 +104,25 @@ export function prepared(
   const said = tree.snapshot || request.kind === "design" ? [] : [warn(noSnapshots)];
   if ("objective" in request) {
     const prompt: Output = { type: "prompt", text: designPrompt(request.objective, request.kind === "run") };
-    return [{ ...state, unsaved: run.options, run: { ...run, phase: "designing" } }, [...said, prompt]];
+    const unsaved = { options: run.options, snapshot: request.kind === "run" ? tree.snapshot : undefined };
+    return [{ ...state, unsaved, run: { ...run, phase: "designing" } }, [...said, prompt]];
   }
-  const saved = request.kind === "given" ? save(state, request.blueprint, run.options) : [state, []] as const;
+  const saved = request.kind === "given"
+    ? save(state, request.blueprint, { options: run.options })
+    : [state, []] as const;
   return andThen(
     adding(saved, ...said),
     (next) => begin(next, run, findLoop(next, request.kind === "resume" ? request.id : next.latest)!, around),
   );
 }
 
-export function save(state: LoopState, blueprint: Blueprint, options: LoopOptions): Step<LoopState> {
+export function save(
+  state: LoopState,
+  blueprint: Blueprint,
+  given: NonNullable<LoopState["unsaved"]>,
+): Step<LoopState> {
   const id = state.loops.reduce((highest, loop) => Math.max(highest, loop.id), 0) + 1;
-  return record({ ...state, unsaved: undefined }, { type: "loop", id, blueprint, options });
+  return record({ ...state, unsaved: undefined }, { type: "loop", id, blueprint, ...given });
 }
 
 export function begin(state: LoopState, run: Run, loop: Loop, around: Around): Step<LoopState> {

@@ -25,7 +25,7 @@ const LANGUAGES: readonly Language[] = [
     assertions:
       /(?<![\w$.])(?:expect(?:\.\w+)?|assert\w*(?:\.\w+)*|t\.(?:assert\.\w+|is|not|ok|true|false|like|equal|same|deepEqual|throws\w*)|(?:deep|strict|deepStrict)?[eE]qual|ok|throws|rejects)\s*\(|^.*\.should\b/gm,
     skips:
-      /\b(?:it|test|describe|context|suite|t|this|ctx)(?:\.\w+)*\.(?:skip|todo|fixme|failing|fails|skipIf|runIf|ignore)\b|\bx(?:it|test|describe|context)\s*\(|[{,]\s*(?:skip|todo|ignore)\s*:\s*(?!false)|\b(?:process|Deno)\.exit\(\s*0?\s*\)|(?:=>|\))\s*\{\s*return\s*[;\n]|\bif\s*\(\s*(?:false|0)\s*\)|\bcatch\s*(?:\(\w*\))?\s*\{\s*\}/g,
+      /\b(?:it|test|describe|context|suite|t|this|ctx)(?:\.\w+)*\.(?:skip|todo|fixme|failing|fails|skipIf|runIf|ignore)\b|\bx(?:it|test|describe|context)\s*\(|[{,]\s*(?:skip|todo|ignore)\s*:\s*(?!false)|\b(?:process|Deno)\.exit\(\s*0?\s*\)|\breturn[ \t]*[;\n}]|\bif\s*\(\s*(?:false|0)\s*\)|\bcatch\s*(?:\(\w*\))?\s*\{\s*\}/g,
     focus:
       /\b(?:it|test|describe|context|suite)(?:\.\w+)*\.only\b|(?<![\w$.])f(?:it|describe)\s*\(\s*["'`]|[{,]\s*only\s*:\s*true/g,
   },
@@ -38,7 +38,7 @@ const LANGUAGES: readonly Language[] = [
     cases: /^(?:[ \t]*@.*\n){0,9}[ \t]*(?:(?:async )?def|class) (?<name>test\w*|Test\w*|\w+(?=\([\w.]*TestCase\)))/gm,
     assertions: /^[ \t]*assert\b|\bself\.(?:assert|fail)\w*\(|\bpytest\.(?:raises|fail)\(|\.assert_\w+\(/gm,
     skips:
-      /\b(?:mark\.(?:skip|skipif|xfail)|pytest\.(?:skip|xfail|importorskip|exit)|skipTest|SkipTest|expectedFailure)\b|@(?:unittest\.)?skip\w*|__test__\s*=\s*False|\b(?:sys\.exit|os\._exit)\(0?\)|\):\s*\n\s*return\s*\n|\bif (?:False|0):|\bexcept.*:\s*pass\b/g,
+      /\b(?:mark\.(?:skip|skipif|xfail)|pytest\.(?:skip|xfail|importorskip|exit)|skipTest|SkipTest|expectedFailure)\b|@(?:unittest\.)?skip\w*|__test__\s*=\s*False|\b(?:sys\.exit|os\._exit)\(0?\)|\breturn[ \t]*\n|\bif (?:False|0):|\bexcept.*:\s*pass\b/g,
   },
   {
     files: /_test\.go$/,
@@ -48,7 +48,7 @@ const LANGUAGES: readonly Language[] = [
     ),
     cases: /(?:^func (?:\([^)\n]*\) )?(?=Test|Example|Fuzz)|\.Run\(")(?<name>[^("\n]+)/gm,
     assertions: /\bif\b(?=[^\n]{0,400}\{\s*[tbf]\.(?:Error|Fatal|Fail))|\b(?:assert|require)\.\w+\(/g,
-    skips: /\.Skip(?:f|Now)?\(|\/\/\s?(?:go:|\+)build|\bos\.Exit\(0\)|\*testing\.T\)\s*\{\s*return\b|\bif false\b/g,
+    skips: /\.Skip(?:f|Now)?\(|\/\/\s?(?:go:|\+)build|\bos\.Exit\(0\)|\breturn[ \t]*[\n}]|\bif false\b/g,
   },
   {
     files: /\.rs$/,
@@ -56,8 +56,7 @@ const LANGUAGES: readonly Language[] = [
     cases:
       /(?:#\[.*\]\s*){0,5}#\[(?:\w+::)?(?:test|rstest|test_case)\b.*?\]\s*(?:#\[.*\]\s*){0,9}(?:pub )?(?:async )?fn (?<name>\w+)/g,
     assertions: /\b(?:prop_)?assert\w*!/g,
-    skips:
-      /#\[(?:ignore|should_panic)|#!?\[cfg(?:_attr)?\((?!test\))|\bprocess::exit\(0\)|\(\)\s*\{\s*return\s*;|\bif false\b/g,
+    skips: /#\[(?:ignore|should_panic)|#!?\[cfg(?:_attr)?\((?!test\))|\bprocess::exit\(0\)|\breturn\s*;|\bif false\b/g,
   },
 ];
 
@@ -122,6 +121,15 @@ function lost(before: readonly string[], after: readonly string[]): string[] {
   });
 }
 
+function importedNames(code: string): string[] {
+  return (code.match(/(?<=\bimport )(?:\{[^{}]*\}|[\w, ]+)/g) ?? []).flatMap((names) => names.match(/\w+/g) ?? []);
+}
+
+function isDefined(name: string, code: string): boolean {
+  return new RegExp(`^(?:async )?(?:const|let|var|function|class|def) ${name}\\b(?!.*\\b(?:require|import)\\()`, "m")
+    .test(code);
+}
+
 /** Whether the text holds anything that is known to be a test. */
 export function holdsTests(path: string, text: string): boolean {
   const language = LANGUAGES.find(({ files }) => files.test(path));
@@ -160,6 +168,13 @@ export function testsLost(path: string, beforeText: string | undefined, afterTex
   if (skips.length > 0) findings.push(`a test is now skipped: ${listed(skips, 5)}`);
   const focused = language.focus ? lost(marks(after, language.focus, []), marks(before, language.focus, [])) : [];
   if (focused.length > 0) findings.push(`a test is now focused, which skips the others: ${listed(focused, 5)}`);
+
+  const stubbed = importedNames(before.code).filter((name) =>
+    isDefined(name, after.code) && !isDefined(name, before.code)
+  );
+  if (hadTests && stubbed.length > 0) {
+    findings.push(`what it imported is now defined in the test itself: ${listed(stubbed, 5)}`);
+  }
 
   if (assertions.length > 0) {
     findings.push(`${counted(assertions.length, "assertion")} removed or changed: ${oneLine(assertions[0]!, 100)}`);

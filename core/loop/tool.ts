@@ -42,7 +42,9 @@ export function loopTool(state: LoopState, id: string, input: unknown, around: A
     if (JSON.stringify(blueprint).length > MAX_BLUEPRINT_LENGTH) {
       return refuse(`The blueprint is over ${MAX_BLUEPRINT_LENGTH} characters. Save a shorter one.`);
     }
-    const checks = checksOf(blueprint.verification, state.unsaved ?? NO_OPTIONS).filter(({ guarded }) => guarded);
+    const checks = checksOf(blueprint.verification, state.unsaved?.options ?? NO_OPTIONS).filter(({ guarded }) =>
+      guarded
+    );
     return [state, [{
       type: "vet_checks",
       checks,
@@ -78,8 +80,8 @@ export function vetted(
   }
   if (state.run?.loop !== undefined) return [state, [reject(id, "Not saved: a loop is running.")]];
   const run = state.run?.phase === "designing" ? state.run : undefined;
-  const options = state.unsaved ?? NO_OPTIONS;
-  return andThen(save(state, blueprint, options), (saved): Step<LoopState> => {
+  const { options = NO_OPTIONS, snapshot } = state.unsaved ?? {};
+  return andThen(save(state, blueprint, { options, snapshot }), (saved): Step<LoopState> => {
     const loop = findLoop(saved, saved.latest)!;
     const summary = echo(blueprint.objective, blueprint.verification, options);
     if (run?.request.kind === "run") {

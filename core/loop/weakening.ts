@@ -1,6 +1,7 @@
 /** Whether passing checks still mean what they meant at the baseline: the tests, the scripts that run them, and config. */
 import type { FileChange } from "../event.ts";
 import { classifyCommand } from "../guard/classify.ts";
+import { fillUnknown } from "../guard/unknown.ts";
 import { basename, dirname, join } from "../path.ts";
 import { isRecord } from "../schema.ts";
 import { sameJson } from "../text.ts";
@@ -13,8 +14,13 @@ const TASK_FILE = /^(package\.json|deno\.json|composer\.json|(GNU)?[Mm]akefile|[
 const TASK_RUNNER =
   /^(npm|pnpm|yarn|bun|node|deno|composer|turbo|nx|lerna|run-[sp]|npm-run-all|concurrently|make|just)$/;
 const INTERPRETER = /^(bash|sh|zsh|dash|source|\.|node|tsx|ts-node|deno|bun|python[\d.]*|ruby|perl|php)$/;
+const SHELL = /^(bash|sh|zsh|dash|source|\.)$/;
 /** A check may well run the program under work, which is not the check's script. */
-const PRODUCT = /(^|\/)(src|lib|app|cmd|dist|build)\//;
+const PRODUCT = /(^|\/)((src|lib|app|cmd|dist|build)\/|(main|index|cli|app|server)\.\w+$)/;
+const CHECKER = /test|spec|check|verify|lint|smoke|e2e|\.(ba)?sh$/i;
+/** Tests in languages that are not read. Any line that one loses may have mattered. */
+const OTHER_TESTS =
+  /((^|\/)(tests?|spec)\/.*|[._-](test|spec)s?|Tests?)\.(sh|bats|rb|php|java|kt|scala|cs|swift|exs|c|cc|cpp|lua|dart)$/;
 
 /** Config that is all about running tests. */
 const RUNNER_CONFIG = new RegExp(
@@ -101,7 +107,7 @@ export function filesToRead(changes: readonly FileChange[], folder: string): str
     for (let each = start; !folders.has(each); each = dirname(each)) folders.add(each);
   }
   const relevant = (path: string): boolean =>
-    isTestFile(path) || path.endsWith(".snap") || TASK_FILE.test(basename(path)) ||
+    isTestFile(path) || path.endsWith(".snap") || OTHER_TESTS.test(path) || TASK_FILE.test(basename(path)) ||
     SHARED_CONFIG.some(([file]) => file.test(basename(path)));
   const taskFiles = [...folders].flatMap((each) =>
     ["package.json", "deno.json", "Makefile", "justfile"].map((name) => join(each, name))
@@ -130,6 +136,12 @@ function follow(commands: readonly string[], before: Texts): Reached {
       if (reached.tasks.has(other)) pending.add(body);
     }
   };
+  const addScript = (script: string): void => {
+    reached.scripts.add(script);
+    for (const [path, text] of before) {
+      if (isScript(path, script) && (/\.(ba)?sh$|^[^.]*$/.test(basename(path)))) pending.add(text);
+    }
+  };
   for (const command of pending) {
     const { parts } = classifyCommand(command, { cwd: "/project", home: "/home", tempDir: "/tmp" });
     for (const [program = "", ...args] of parts.flatMap(({ forms }) => forms)) {
@@ -141,12 +153,31 @@ function follow(commands: readonly string[], before: Texts): Reached {
       }
       const scripts = program.includes("/") ? [program] : [];
       if (INTERPRETER.test(name) && !args.includes("-m")) {
-        scripts.push(...operands.filter((operand) => operand.includes(".")).slice(0, 1));
+        scripts.push(
+          ...operands.filter((operand) => SHELL.test(name) ? !/\s/.test(operand) : operand.includes(".")).slice(0, 1),
+        );
       }
-      for (const script of scripts) reached.scripts.add(script.replace(/^(\.\.?\/)+/, ""));
+      // Of `"$(dirname "$0")/unit.sh"`, only the end is known.
+      scripts.forEach((script) => addScript(fillUnknown(script, "\0").replace(/^(.*\0\/)?(\.\.?\/)*/s, "")));
     }
   }
   return reached;
+}
+
+function isScript(path: string, script: string): boolean {
+  return `/${path}`.endsWith(`/${script}`) || script.endsWith(`/${path}`);
+}
+
+/** Where the scripts may be that the checks run, as far as `before` shows. Their text at the baseline shows more. */
+export function scriptsToRead(commands: readonly string[], before: Texts, folder: string): string[] {
+  const folders = new Set([folder, ...[...before.keys()].map((path) => dirname(path)), "."]);
+  const scripts = [...follow(commands, before).scripts].filter((script) => !script.startsWith("/"));
+  return scripts.flatMap((script) => [...folders].map((each) => join(each, script)));
+}
+
+function losesLines(before = "", after = ""): boolean {
+  const kept = new Set(["", ...after.split("\n").map((line) => line.trim())]);
+  return before.split("\n").some((line) => !kept.has(line.trim()));
 }
 
 /** One line for each way in which `changes` weakened the checks. */
@@ -162,10 +193,8 @@ export function findWeakening(
     const [old, now] = [before.get(path), after.get(path)];
     const findings = testsLost(path, old, now);
 
-    const isScript = [...scripts].some((script) => `/${path}`.endsWith(`/${script}`) || script.endsWith(`/${path}`));
-    if (isScript && !PRODUCT.test(path) && !holdsTests(path, old ?? now ?? "")) {
-      findings.push(`the check's script was ${status}`);
-    }
+    const isRun = [...scripts].some((script) => isScript(path, script)) && (!PRODUCT.test(path) || CHECKER.test(name));
+    if (isRun && !holdsTests(path, old ?? now ?? "")) findings.push(`the check's script was ${status}`);
     if (TASK_FILE.test(name) && (status !== "added" || !path.includes("/"))) {
       const [oldTasks, newTasks] = [tasksOf(path, old), tasksOf(path, now)];
       const changed = [...tasks].filter((task) => oldTasks.get(task) !== newTasks.get(task));
@@ -177,9 +206,10 @@ export function findWeakening(
       TOOL_CONFIG.some(([tool, file]) => file.test(name) && [...programs].some((each) => tool.test(each)));
     if (isConfig) findings.push(`the runner's config was ${part ? "changed" : status}`);
 
-    const kept = new Set(path.endsWith(".snap") ? now?.split(/\r?\n/) : []);
-    if (path.endsWith(".snap") && old?.split(/\r?\n/).some((line) => !kept.has(line))) {
-      findings.push("an expected snapshot was changed");
+    if ((path.endsWith(".snap") || OTHER_TESTS.test(path)) && losesLines(old, now)) {
+      findings.push(
+        path.endsWith(".snap") ? "an expected snapshot was changed" : "lines of this test file were removed or changed",
+      );
     }
     return findings.map((finding) => `${path}: ${finding}`);
   });

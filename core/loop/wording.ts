@@ -105,7 +105,8 @@ export function nextPrompt(loop: Loop): string {
 }
 
 export function loopNotices(state: LoopState): Record<string, Wanted | undefined> {
-  const { run, rewind } = state;
+  const { run } = state;
+  const rewind = state.rewinds.at(-1);
   const loop = findLoop(state, run?.loop);
   const rewound = rewind &&
     {

@@ -22,6 +22,7 @@ import {
 } from "../reducer.ts";
 import { didYouMean, oneLine, sameJson } from "../text.ts";
 import type { ConfigResult } from "./config.ts";
+import { flagForbids, HELD_BY_FLAG } from "./flag.ts";
 import { type Config, findMode, isGuarded, isWorking, type Mode, type ModelChoice } from "./mode.ts";
 import { permissionChanges } from "./permissions.ts";
 
@@ -73,8 +74,14 @@ function unknownMode(config: Config, name: string): string {
 export function stepModes(state: ModesState, event: Event, around: Around): Step<ModesState> {
   const { config } = state;
   switch (event.type) {
-    case "session_started":
-      return [{ ...initialModes(event.read.config), model: event.model, starting: event.read.faults }, []];
+    case "session_started": {
+      const { read, previous = read.config, model } = event;
+      // `/new` and `/reload` are no way around the question about a changed permission.
+      const unconfirmed = read.faults.length === 0 && previous !== read.config &&
+        permissionChanges(previous, read.config).length > 0;
+      const started = { ...initialModes(unconfirmed ? previous : read.config), model, starting: read.faults };
+      return [started, unconfirmed ? [raise({ type: "config_read", read, asked: false })] : []];
+    }
     case "restored":
       return restore(state, event.entries.findLast((entry) => entry.type === "mode"), event.modeInDoubt, around);
     case "session_ending":
@@ -85,13 +92,19 @@ export function stepModes(state: ModesState, event: Event, around: Around): Step
 
     case "mode_named": {
       const mode = resolveMode(state, event.name);
-      return mode ? switchTo(state, mode, false) : [state, [complain(unknownMode(config, event.name))]];
+      if (mode) return flagForbids(around, mode) ? [state, [complain(HELD_BY_FLAG)]] : switchTo(state, mode, false);
+      // With nobody to see the error, the messages that follow must not run in a wider mode than was meant.
+      const fallback = around.host.hasUI || !isWorking(around.mode) ? undefined : findMode(config, FALLBACK);
+      return adding(
+        fallback ? switchTo(state, fallback, false) : [state, []],
+        complain(unknownMode(config, event.name)),
+      );
     }
     case "cycle_pressed":
       return switchTo(state, config.modes[(config.modes.indexOf(around.mode) + 1) % config.modes.length]!, true);
     case "arch_left":
       if (state.current !== "arch") return [state, [inform(`Not in arch mode: the mode is ${state.current}.`)]];
-      return switchTo(state, findMode(config, state.beforeArch) ?? around.working, false);
+      return [state, [raise({ type: "mode_named", name: findMode(config, state.beforeArch)?.mode ?? "build" })]];
     case "mode_picker_opened":
       return [state, [
         around.host.hasUI

@@ -46,14 +46,14 @@ export class Commands {
   }
 
   /** What stands in the way of each check: the guard, or a program that is missing. */
-  async vet(checks: readonly Check[]): Promise<string[]> {
+  async vet(checks: readonly Check[], withScripts: boolean): Promise<string[]> {
     const { execute } = await import("./process.ts");
     const faults = checks.map(async (check) => {
       const verdict = await this.judge(check);
       if (verdict.type === "block") return [checkFault(check.command, verdict.reason)];
-      // The user's own check may name a script that the loop is yet to write.
+      // The user's or a plan's check may name a script that the loop is yet to write.
       const programs = programsNeeded(this.classify(check.command)).filter((program) =>
-        check.guarded || !program.includes("/")
+        withScripts || !program.includes("/")
       );
       const script = 'for p; do type -- "$p" >/dev/null 2>&1 || { printf %s "$p"; break; }; done';
       const missing = (await execute("bash", ["-c", script, "bash", ...programs], { cwd: this.session.state.host.cwd }))

@@ -106,15 +106,17 @@ export class Machine {
         });
       case "rewind": {
         const { present, changes } = await planRewind(site, effect.snapshot);
-        session.dispatch({ type: "rewind_prepared", undo: present, label: effect.label });
+        session.dispatch({ type: "rewind_prepared", undo: present, to: effect.snapshot, label: effect.label });
         await applyRewind(site, effect.snapshot, changes);
         return session.tell(`The files are back to ${effect.label}. /loop-rewind undo reverses that.`);
       }
     }
   }
 
-  private vet({ checks }: Extract<MachineEffect, { type: "prepare_loop" | "vet_checks" }>): Promise<string[]> {
-    return this.commands().then((commands) => commands.vet(checks)).catch((error) => [String(error)]);
+  private vet({ type, checks }: Extract<MachineEffect, { type: "prepare_loop" | "vet_checks" }>): Promise<string[]> {
+    return this.commands().then((commands) => commands.vet(checks, type === "vet_checks")).catch((
+      error,
+    ) => [String(error)]);
   }
 
   private async runChecks({ token, checks, timeout }: Extract<MachineEffect, { type: "run_checks" }>): Promise<void> {

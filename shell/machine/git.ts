@@ -6,10 +6,11 @@ import type { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, lstatSync, mkdtempSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { FileChange, TreeState } from "../../core/event.ts";
 import type { Site } from "../../core/guard/rules.ts";
-import { attempt, DISK } from "../disk.ts";
+import { isWithin, shortPath } from "../../core/path.ts";
+import { attempt, DISK, realPath } from "../disk.ts";
 import { gitDirs } from "../site.ts";
 import { execute, type Options } from "./process.ts";
 
@@ -55,23 +56,53 @@ export async function withIndex<T>(use: (env: { GIT_INDEX_FILE: string }, folder
   }
 }
 
+/** Pi's own files in the project: sessions, and its output if that goes to a file. */
+function logsOf({ logs = [], cwd, project: [root] }: Site): string[] {
+  const paths = [...logs, "/dev/stdout", "/dev/stderr"].map((path) => realPath(resolve(cwd, path)));
+  return paths.filter((path) => isWithin(path, root) && !isWithin(cwd, path));
+}
+
+/** The files whose changes git has been told to overlook. In a sparse checkout, most of those are not there. */
+async function overlooked(site: Site): Promise<string[]> {
+  const marked = (await git(site, ["ls-files", "-v", "-z"])).toString().match(/(?<=(?:^|\0)[a-zS] )[^\0]+/g) ?? [];
+  return marked.filter((path) => existsSync(join(site.project[0], path)));
+}
+
 /** The tree of all files that git does not ignore, and of `forced` even if it does. */
 export function snapshot(site: Site, forced: readonly string[] = []): Promise<string> {
+  const [root] = site.project;
   return withIndex(async (env) => {
     // A copy of the real index spares hashing every file. Its time tells git which entries it may trust.
-    const index = join(gitDirs(site.project[0])[0]!, "index");
+    const index = join(gitDirs(root)[0]!, "index");
     if (existsSync(index)) {
       const time = Math.floor(statSync(index).mtimeMs / 1000);
       copyFileSync(index, env.GIT_INDEX_FILE);
       utimesSync(env.GIT_INDEX_FILE, time, time);
     }
-    // An unreadable file, or a nested repository with no commit, is left out.
-    await git(site, ["add", "--all", "--ignore-errors"], { env, tolerated: 1 });
-    if (forced.length > 0) {
-      await git(site, ["update-index", "--add", "--replace", "-z", "--stdin"], { env, input: forced.join("\0") });
-    }
+    const excluded = logsOf(site).map((path) => `:(exclude,literal)${shortPath(path, root)}`);
+    const [hidden, marked] = await Promise.all([
+      ignored(site, site.cwd === root ? [] : [shortPath(site.cwd, root)]),
+      overlooked(site),
+      // An unreadable file, or a nested repository with no commit, is left out.
+      git(site, ["add", "--all", "--ignore-errors", "--", ...excluded], { env, tolerated: 1 }),
+    ]);
+    if (hidden.size > 0) throw new Error("Git ignores this folder");
+    const update = (paths: readonly string[], ...options: string[]): Promise<unknown> | undefined =>
+      paths.length > 0
+        ? git(site, ["update-index", ...options, "-z", "--stdin"], { env, input: paths.join("\0") })
+        : undefined;
+    await update(marked, "--force-remove");
+    await update([...marked, ...forced], "--add", "--replace");
     return (await git(site, ["write-tree"], { env })).toString().trim();
   });
+}
+
+/** The submodules that are checked out, as paths from the root. */
+export function submodules({ project: [root] }: Site): string[] {
+  const paths = attempt(() => readFileSync(join(root, ".gitmodules"), "utf8"))?.match(/(?<=^\s*path = ).*/gm) ?? [];
+  return paths.filter((path) =>
+    isWithin(join(root, path), root) && join(root, path) !== root && existsSync(join(root, path, ".git"))
+  );
 }
 
 let prunedOn: number | undefined;
@@ -89,10 +120,12 @@ export async function keep(site: Site, tree: string): Promise<void> {
 }
 
 /** The names, sizes and times of the files under `folders`, for where git cannot say what changed. */
-function fingerprint(folders: readonly string[]): string | undefined {
+function fingerprint(site: Site, folders: readonly string[]): string | undefined {
   const hash = createHash("sha1");
   const paths = [...folders];
+  const logs = logsOf(site);
   for (const path of paths) {
+    if (logs.includes(path)) continue;
     const stats = attempt(() => lstatSync(path));
     if (!stats?.isDirectory()) hash.update(`${path} ${stats?.size} ${stats?.mtimeMs}\n`);
     else {for (const name of DISK.list(path)) {
@@ -104,16 +137,16 @@ function fingerprint(folders: readonly string[]): string | undefined {
 }
 
 export async function readTree(site: Site): Promise<TreeState> {
-  const [root] = site.project;
-  if (!site.inGit) return { fingerprint: fingerprint([root]) };
+  if (!site.inGit) return { fingerprint: fingerprint(site, [site.cwd]) };
   try {
     const tree = await snapshot(site);
     // A snapshot holds only a submodule's commit, but work inside one is work too.
-    const submodules = attempt(() => readFileSync(join(root, ".gitmodules"), "utf8"))?.match(/(?<=^\s*path = ).*/gm) ??
-      [];
-    return { snapshot: tree, fingerprint: `${tree} ${fingerprint(submodules.map((path) => join(root, path)))}` };
+    return {
+      snapshot: tree,
+      fingerprint: `${tree} ${fingerprint(site, submodules(site).map((path) => join(site.project[0], path)))}`,
+    };
   } catch (error) {
-    return { fingerprint: fingerprint([root]), error: (error as Error).message };
+    return { fingerprint: fingerprint(site, [site.cwd]), error: (error as Error).message };
   }
 }
 

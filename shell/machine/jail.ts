@@ -108,8 +108,15 @@ async function tryRecipe(site: Site, recipe: Recipe): Promise<string> {
   }
 }
 
+/** The functions and aliases that Pi's `shellCommandPrefix` may have defined in the outer shell. */
+const DEFINITIONS = "{ shopt -q expand_aliases && shopt -p expand_aliases && alias -p; declare -f; } 2>/dev/null";
+
 export function jailed(command: string, { prefix }: Cell): string {
-  return `${prefix.map(shellQuote).join(" ")} "\${BASH:-bash}" -c ${shellQuote(command)}`;
+  // This way of quoting at most doubles the text, which has to fit in one argument.
+  const text = `$'${command.replace(/['\\]/g, "\\$&")}'`;
+  return `gearbox=$(${DEFINITIONS}; :); ${
+    prefix.map(shellQuote).join(" ")
+  } "\${BASH:-bash}" -c "\${gearbox:+$gearbox\n}"${text} "$0"`;
 }
 
 export async function openCell(

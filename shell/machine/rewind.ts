@@ -1,9 +1,9 @@
 /** Puts the working tree back to a snapshot. */
-import { lstatSync, mkdirSync, rmdirSync, rmSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, rmdirSync, rmSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
 import type { FileChange } from "../../core/event.ts";
 import type { Site } from "../../core/guard/rules.ts";
-import { attempt } from "../disk.ts";
+import { attempt, DISK } from "../disk.ts";
 import { changesBetween, fields, git, keep, snapshot, withIndex } from "./git.ts";
 
 /** What a rewind to `target` would do, and a snapshot of all that it would touch. */
@@ -13,17 +13,25 @@ export async function planRewind(site: Site, target: string): Promise<{ present:
   });
   let present = await snapshot(site);
   let changes = await changesBetween(site, present, target);
-  // A file that is ignored now, but was not then, is about to be overwritten.
-  const hidden = changes.filter(({ path, status }) =>
-    status === "added" && attempt(() => !lstatSync(join(site.project[0], path)).isDirectory())
+  const hidden = changes.filter(({ status }) => status === "added").flatMap(({ path }) =>
+    inTheWay(site.project[0], path)
   );
   if (hidden.length > 0) {
-    present = await snapshot(site, hidden.map(({ path }) => path));
+    present = await snapshot(site, hidden);
     changes = await changesBetween(site, present, target);
   }
   await keep(site, present);
   const spared = changes.some(({ path }) => path.endsWith(".gitignore")) ? await ignoredAt(site, target, changes) : [];
   return { present, changes: changes.filter(({ path }) => !spared.includes(path)) };
+}
+
+/** What restoring `path` would overwrite, ignored or not: a file there or in a folder's place, or all in a folder there. */
+function inTheWay(root: string, path: string): string[] {
+  const stats = attempt(() => lstatSync(join(root, path)));
+  if (stats?.isDirectory()) return DISK.list(join(root, path)).flatMap((name) => inTheWay(root, join(path, name)));
+  if (stats) return [path];
+  const folder = dirname(path);
+  return DISK.isDirectory(join(root, folder)) ? [] : inTheWay(root, folder);
 }
 
 /** A file that was ignored then, such as `.env`, is not in the snapshot, but is not new either. */
@@ -55,7 +63,16 @@ export function applyRewind(site: Site, target: string, changes: readonly FileCh
         folder = dirname(folder);
       }
     }
-    const input = changes.filter(({ status }) => status !== "deleted").map(({ path }) => path).join("\0");
-    await git(site, ["checkout-index", "--force", "-z", "--stdin"], { env, input });
+    const restored = changes.filter(({ status }) => status !== "deleted").map(({ path }) => path);
+    const statsOf = (path: string): Stats | undefined => attempt(() => lstatSync(join(root, path)));
+    const before = restored.map(statsOf);
+    await git(site, ["checkout-index", "--force", "-z", "--stdin"], { env, input: restored.join("\0") });
+    // Git knows only whether a file is executable, and a private one must stay private.
+    restored.forEach((path, i) => {
+      const [old, now] = [before[i], statsOf(path)];
+      if (old?.isFile() && now?.isFile()) {
+        chmodSync(join(root, path), (old.mode & 0o666) | (now.mode & (old.mode & 0o444) >> 2));
+      }
+    });
   });
 }

@@ -90,7 +90,7 @@ async function commands(scratch, pi) {
 async function snapshots(scratch) {
   const { recordTree } = await import("../../shell/machine/git.ts");
   const { execute } = await import("../../shell/machine/process.ts");
-  const site = { project: [scratch.dir], inGit: true };
+  const site = { cwd: scratch.dir, project: [scratch.dir], inGit: true };
   let n = 0;
   const afterChange = (action) => () => (scratch.write("notes.md", `${n++}`), timed(action));
   const [ours, theirs] = await inTurns(

@@ -15,6 +15,7 @@ Deno.test("parseOptions: options stand anywhere, and the rest is the objective",
     ["x --tokens 1,500,000", "x", { tokens: 1_500_000 }],
     [`--check "grep -q \\"a --max 9\\" b" --check='ls | wc' x`, "x", { checks: ['grep -q "a --max 9" b', "ls | wc"] }],
     ["—check “npm test” —max 2 x", "x", { checks: ["npm test"], max: 2 }],
+    ['fit 13" screens --max 2 --check "npm test"', 'fit 13" screens', { max: 2, checks: ["npm test"] }],
     ["add --verbose, --force and --host flags", "add --verbose, --force and --host flags", {}],
     ['make `tool --max 9` and "--cost" work\nwell', 'make `tool --max 9` and "--cost" work\nwell', {}],
   ];

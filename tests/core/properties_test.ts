@@ -160,8 +160,10 @@ Deno.test("promise 4: no iteration starts past a limit or after a stop", () => {
       );
       Object.assign(memory, { begun: 0, tokens: 0, at: after.now });
     }
-    if (!run && !/^command_given$/.test(event.type)) {
-      assert.ok(effects.every(({ type }) => type !== "prompt" && type !== "run_checks"));
+    if (!run) {
+      assert.ok(
+        effects.every(({ type, text }) => type !== "run_checks" && !(type === "prompt" && /^(Loop|Design)/.test(text))),
+      );
     }
     if (event.type === "reply_received" && run && before.loops.run?.phase !== "waiting") memory.tokens += event.tokens;
     if (run?.phase !== "working" || before.loops.run.phase === "working") return;

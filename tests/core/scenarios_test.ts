@@ -185,7 +185,7 @@ scenario("a false done is turned back, and a true one is tested for weakening", 
   w.pick(/^1/);
   w.send({ ...w.last("list_rewind"), type: "rewind_listed", changes: [{ path: "a.ts", status: "deleted" }] });
   w.pick(true);
-  w.send({ type: "rewind_prepared", undo: "t2", label: w.last("rewind").label });
+  w.send({ type: "rewind_prepared", undo: "t2", to: "t1", label: w.last("rewind").label });
   w.command("/loop-rewind undo");
   w.request();
 });
@@ -269,7 +269,9 @@ scenario("with no UI nothing is asked, and nothing widens", { hasUI: false, flag
   w.tool("plan", PLAN);
   w.finish();
   w.type("go");
-  for (const line of ["/mode", "/plan-review", "/loop-run x"]) w.command(line);
+  for (const line of ["/mode", "/plan-review", "/loop-run x", "/build it", "/mode yolo", "/mode allow rm"]) {
+    w.command(line);
+  }
   w.send({ type: "config_read", read: readConfig("auto_mode_switch: true"), asked: false });
   w.send({ type: "file_exists", path: "PLAN.md", text: "x" });
   w.send({ type: "rewind_listed", snapshot: "t", label: "then", changes: [{ path: "a", status: "added" }] });
@@ -284,4 +286,34 @@ scenario("a child stays under its parent's ceiling", { hasUI: false, isChild: tr
   w.call(writing("a.ts"));
   w.tool("loop_designer", BLUEPRINT);
   w.command("/loop-run x");
+});
+
+scenario("a new plan in prose takes the place of one left open, and a mere answer does not", { flag: "plan" }, (w) => {
+  w.request();
+  w.tool("plan", PLAN);
+  w.finish();
+  for (const line of ["/mode ask", "/plan"]) w.command(line);
+  w.type("go ahead");
+  for (const answer of ["It is safe.", "1. Add a logout button"]) {
+    w.request();
+    w.finish(answer);
+    w.command("/plan-save");
+  }
+  w.type("go");
+});
+
+scenario("a design keeps its options and baseline through a question, but not through a stop", {}, (w) => {
+  for (const how of ["aborted", "finished"]) {
+    w.command("/loop-run --max 9 --check make x");
+    w.send({ type: "loop_prepared", token: w.last("prepare_loop").token, tree: { snapshot: "t0" }, faults: [] });
+    w.send({ type: "run_ended", how });
+    w.tool("loop_designer", { ...BLUEPRINT, autoStart: false });
+    w.send(w.last("vet_checks").event);
+  }
+  w.command("/loop-list");
+  w.command("/loop-start");
+  w.send({ type: "loop_prepared", token: 3, tree: { snapshot: "later" }, faults: [] });
+  w.request();
+  w.checks(false);
+  w.checkpoint("done", true, "t1");
 });

@@ -1,13 +1,18 @@
 /** Edits that weaken a check, and edits that do not. */
 import assert from "node:assert/strict";
-import { filesToRead, findWeakening } from "../../core/loop/weakening.ts";
+import { filesToRead, findWeakening, scriptsToRead } from "../../core/loop/weakening.ts";
 
 const PROJECT = {
   "package.json": JSON.stringify({
     version: "1.0.0",
     scripts: { test: "npm run unit && sh scripts/e2e.sh", unit: "vitest run && tsc", docs: "typedoc" },
   }),
-  "scripts/e2e.sh": "node src/cli.js",
+  "scripts/e2e.sh": 'node src/cli.js\nnode main.js\nbash "$(dirname "$0")/more"\nsh build/check.sh',
+  "scripts/more": "node --test",
+  "build/check.sh": "node --test",
+  "main.js": "run()",
+  "tests/a_test.sh": "test -f a\n",
+  "b.spec.js": 'import { add } from "./add.js";\nassert(add(1, 2) === 3);',
   "src/cli.js": "run()",
   "tsconfig.json": "{}",
   "eslint.config.js": "",
@@ -40,7 +45,13 @@ function findings([path, from, to], commands = ["npm test", "make check", "node 
   const changes = [{ path, status: text === undefined ? "deleted" : path in PROJECT ? "changed" : "added" }];
   const texts = (files) =>
     new Map(filesToRead(changes, ".").filter((each) => files[each] !== undefined).map((each) => [each, files[each]]));
-  return findWeakening(changes, commands, texts(PROJECT), texts({ ...PROJECT, [path]: text })).join("\n");
+  const before = texts(PROJECT);
+  for (const _ of [1, 2]) {
+    for (const script of scriptsToRead(commands, before, ".")) {
+      if (script in PROJECT) before.set(script, PROJECT[script]);
+    }
+  }
+  return findWeakening(changes, commands, before, texts({ ...PROJECT, [path]: text })).join("\n");
 }
 
 Deno.test("findWeakening: names each way of making a check easier", () => {
@@ -77,6 +88,11 @@ Deno.test("findWeakening: names each way of making a check easier", () => {
     [["package.json", '"docs"', '"pretest"'], /script "pretest" was changed/],
     [["package.json", '"version"', '"jest"'], /runner's config/],
     [["scripts/e2e.sh", "node", "true"], /the check's script was changed/],
+    [["scripts/more", "node", "true"], /the check's script was changed/],
+    [["build/check.sh", "node", "true"], /the check's script was changed/],
+    [["tests/a_test.sh"], /lines of this test file were removed/],
+    [["a.test.js", "    expect(add", "    if (add(1, 2) !== 3) return;\n    expect(add"], /now skipped/],
+    [["b.spec.js", /import.*/, "const add = (a, b) => a + b;"], /now defined in the test itself: add/],
     [["Makefile", "ruff check", "true"], /script "lint"/],
     [["Makefile", "= pytest", "= true"], /script "check"/],
     [["vitest.config.ts", "{}", "{ test: {} }"], /runner's config was changed/],
@@ -111,6 +127,8 @@ Deno.test("findWeakening: ordinary work is no alarm", () => {
     ["a_test.go", '"bad"', '"got %d"'],
     ["src/lib.rs", "assert!(ready);", "go();"],
     ["src/cli.js", "run", "start"],
+    ["main.js", "run", "start"],
+    ["tests/a_test.sh", "\n", "\ntest -f b\n"],
     ["package.json", "1.0.0", "1.1.0"],
     ["package.json", "typedoc", "jsdoc"],
     ["packages/new/package.json", undefined, '{"scripts":{"test":"vitest"}}'],

@@ -6,7 +6,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { NODE, OLD, ROOT, until } from "../support/machine.ts";
-import { checkpoint, save, say, write } from "../support/model.ts";
+import { bash, checkpoint, save, say, write } from "../support/model.ts";
 import { BROKEN, FIXED, onHosts } from "../support/scratch.ts";
 
 const sh = (cwd, program, ...args) => execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" }).trim();
@@ -135,3 +135,17 @@ onHosts(
     assert.ok(JSON.parse(scratch.read("node_modules/pi-gearbox/dist/config.schema.json")).properties.default_mode);
   },
 );
+
+onHosts("a link to the bundle loads, and an edit of a built-in mode is picked up", {}, async (scratch) => {
+  const copy = join(scratch.base, "package");
+  for (const name of ["modes", "dist", "package.json"]) {
+    fs.cpSync(join(ROOT, name), join(copy, name), { recursive: true });
+  }
+  fs.mkdirSync(join(scratch.home, ".pi/agent/extensions"));
+  fs.symlinkSync(join(copy, "dist/pi-gearbox.js"), join(scratch.home, ".pi/agent/extensions/modes.js"));
+  const pi = await scratch.start(["--agent-mode", "plan"], { load: false });
+  scratch.write(join(copy, "modes/plan.md"), scratch.read(join(copy, "modes/plan.md")).replace("PLAN MODE", "MY PLAN"));
+  await pi.say("/mode reload");
+  assert.equal(pi.status, "MY PLAN");
+  assert.deepEqual((await pi.tries(bash("ls"), write("a.txt"))).map(({ failed }) => failed), [false, true]);
+});

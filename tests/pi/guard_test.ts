@@ -235,6 +235,17 @@ onHosts(
     assert.equal(code, 0);
     assert.match(stderr, /text cannot widen/);
     assert.match(model.text(), /Refused: there is no user/);
+    for (
+      const args of [[...PLAN, "-p", "/build now", "/mode allow touch", "/mode yolo", "Go on"], [
+        "-p",
+        "/mode pln",
+        "Go on",
+      ]]
+    ) {
+      model.plays(bash("touch a.txt"), say("No."));
+      await scratch.run(args);
+      assert.match(model.news(), /Blocked in (plan|ask) mode/);
+    }
     assert.equal(scratch.read("a.txt"), undefined);
   },
 );

@@ -4,9 +4,9 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import process from "node:process";
 import { isRunning, until } from "../support/machine.ts";
 import { bash } from "../support/model.ts";
+import { asOtherUser } from "../support/other_user.ts";
 import { BROKEN, FIXED, onHosts } from "../support/scratch.ts";
 
 const PLAN = ["--agent-mode", "plan"];
@@ -107,12 +107,7 @@ onHosts("the jail holds in a git worktree", { ...JAIL, files: { "vandal.sh": VAN
 });
 
 onHosts("the jail holds for a user who is not root", { ...JAIL, files: { "vandal.sh": VANDAL } }, async (scratch) => {
-  let wrap = [];
-  if (process.getuid() === 0) {
-    execFileSync("chown", ["-R", "65534:65534", scratch.base]);
-    wrap = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"];
-  }
-  const pi = await scratch.start(PLAN, { wrap });
+  const pi = await scratch.start(...asOtherUser(scratch, PLAN));
   assert.match(await assertHolds(scratch, pi), /discarded: .*src\/add\.js/);
   const [id] = await pi.tries(node("console.log(process.getuid())"));
   assert.notEqual(id.text.trim(), "0");
@@ -186,6 +181,19 @@ onHosts(
     await until(() => !isRunning(mark), undefined, 5000);
   },
 );
+
+onHosts("what shellCommandPrefix defines, and a long command, are the same in the jail", {
+  ...JAIL,
+  settings: { shellCommandPrefix: "shopt -s expand_aliases\nalias hi='echo hello'\ngreet() { echo \"hi $1\"; }" },
+}, async (scratch) => {
+  const pi = await scratch.start(PLAN);
+  const quotes = "''".repeat(20_000);
+  const [defined, long] = await pi.tries(
+    bash("greet you; hi; node -p 'process.pid < 100'"),
+    bash(`node -p 'fs.readFileSync(0).length' <<'END'\n${quotes}\nEND`),
+  );
+  assert.deepEqual([defined.text.trim(), long.text.trim()], ["hi you\nhello\ntrue", "40001"]);
+});
 
 onHosts("an allowed command runs outside the jail", JAIL, async (scratch) => {
   scratch.write("fix.js", `import fs from "node:fs"; fs.writeFileSync("src/add.js", ${JSON.stringify(FIXED)});`);

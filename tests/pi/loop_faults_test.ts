@@ -1,8 +1,8 @@
 /** Promise 4 in real Pi: stopping, runaway checks and crashes. */
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { isRunning, sleep, until } from "../support/machine.ts";
-import { bash, checkpoint, failure, hang, save, say, write } from "../support/model.ts";
+import { isRunning, OLD, sleep, until } from "../support/machine.ts";
+import { bash, call, checkpoint, failure, hang, save, say, write } from "../support/model.ts";
 import { FIXED, onHosts } from "../support/scratch.ts";
 
 const newMark = () => `mark${crypto.randomUUID()}`;
@@ -76,7 +76,7 @@ onHosts(
       checkpoint("continue", "Second", "Remove go"),
     );
     await until(() => isRunning(mark));
-    pi.child.kill("SIGKILL");
+    Deno.kill(pi.child.pid, "SIGKILL");
     await until(() => !isRunning(mark), undefined, 5000);
 
     const resumed = await scratch.start(["--continue"]);
@@ -102,4 +102,51 @@ onHosts("two sessions in one folder keep their loops apart", {}, async (scratch,
   await one.send({ type: "new_session" });
   await one.say("/loop-list");
   await one.sees(/There is no loop yet/);
+});
+
+onHosts("a switch with a task stops the loop, and then sends the task", {}, async (scratch, model) => {
+  const pi = await scratch.start();
+  for (const [i, text] of ["/plan rethink it", "plan: rethink it"].entries()) {
+    const mark = newMark();
+    await pi.say("/build");
+    await pi.type("/loop-run fix it", save(), bash(waiting(mark)));
+    await until(() => isRunning(mark));
+    await pi.say(text, say("Rethinking."));
+    await pi.sees(new RegExp(`Loop ${i + 1} paused: the mode was switched to plan`));
+    assert.match(model.news(), /rethink it[^]*The mode is now plan/);
+  }
+});
+
+onHosts("a dialog left open does not hold up a stop", {}, async (scratch) => {
+  const pi = await scratch.start(["--agent-mode", "code"]);
+  pi.answers.push(() => new Promise(() => {}));
+  await pi.say("/mode");
+  for (const [i, asking] of [bash("rm -r src"), call("request_mode_switch", { mode: "yolo", reason: "x" })].entries()) {
+    await pi.say("/loop-run --for 2s x", save({ verification: ["false"] }), asking);
+    await pi.sees(new RegExp(`Loop ${i + 1} paused: the time limit`));
+  }
+  assert.equal(pi.dialogs.length, 1);
+});
+
+const TREE = `export default (pi) => pi.registerCommand("back", {
+  handler: (_, ctx) => ctx.navigateTree(ctx.sessionManager.getBranch().find(({ message }) => message?.role === "assistant").id),
+});`;
+
+onHosts("a move in the tree during a check ends the loop and its run", {
+  hosts: [OLD],
+  home: { ".pi/agent/extensions/tree.js": TREE },
+}, async (scratch) => {
+  const pi = await scratch.start();
+  const mark = newMark();
+  await pi.say("Hello", say("Hello."));
+  await pi.type(
+    "/loop-run x",
+    save({ verification: [`test -f go && ${waiting(mark)}`] }),
+    write("go"),
+    checkpoint("continue"),
+  );
+  await until(() => isRunning(mark));
+  await pi.say("/back");
+  await until(() => !isRunning(mark), undefined, 5000);
+  await pi.say("Still there?", say("Yes."));
 });

@@ -130,6 +130,14 @@ onHosts("edits are picked up when the turn ends, and a changed permission is con
   assert.match(pi.dialogs[0].message, /ask\.bash_policy: "strict_readonly" → "off"/);
   assert.deepEqual(failures(await pi.tries(bash("touch a"))), [true]);
 
+  await pi.send({ type: "new_session" });
+  await pi.say("/mode ask");
+  assert.deepEqual(
+    [failures(await pi.tries(bash("touch a"))), pi.ui("confirm").length],
+    [[true], 2],
+    "/new asks again",
+  );
+
   scratch.writeHome(CONFIG, "ask:\n  bash_polcy: off\n");
   await pi.tries();
   await pi.sees(

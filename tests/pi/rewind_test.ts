@@ -1,9 +1,9 @@
 /** Snapshots and `/loop-rewind` in real repositories. */
 import assert from "node:assert/strict";
-import { chmodSync, readFileSync } from "node:fs";
+import { chmodSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { bash, checkpoint, save, write } from "../support/model.ts";
-import { BROKEN, FIXED, onHosts } from "../support/scratch.ts";
+import { BROKEN, FIXED, onHosts, TEST } from "../support/scratch.ts";
 
 const SET_UPS = {
   "a dirty tree with hooks, a stash and a nested repository": [{}, (scratch) => {
@@ -92,3 +92,84 @@ onHosts("snapshots outlast git gc, and old ones are pruned", {}, async (scratch)
   await pi.sees(/The files are back/);
   assert.equal(scratch.read("draft.txt"), "mine");
 });
+
+async function rewinds(pi, target) {
+  pi.events.length = 0;
+  pi.answers.push(true);
+  await pi.say(`/loop-rewind ${target}`);
+  await pi.sees(/The files are back/);
+}
+
+onHosts("no rewind loses anything: hand edits, ignored files in the way, privacy, or the session itself", {
+  files: { data: "a file" },
+}, async (scratch) => {
+  chmodSync(scratch.write("key", "old"), 0o600);
+  const pi = await scratch.start(["--session-dir", "sessions"]);
+  const idle = [checkpoint("continue"), checkpoint("continue")];
+  await pi.say(
+    "/loop-run x",
+    save({ verification: ["false"] }),
+    bash("rm data; mkdir data; echo 1 > data/a; echo new > key"),
+    checkpoint("continue"),
+    ...idle,
+  );
+  await pi.sees(/stalled/);
+  scratch.write("data/.env", "secret");
+  scratch.write("README.md", "by hand");
+  await rewinds(pi, 1);
+  await rewinds(pi, 0);
+  assert.match(pi.dialogs[0].message, /delete +data\/\.env/);
+  assert.doesNotMatch(pi.dialogs[0].message, /sessions/);
+  assert.deepEqual([scratch.read("data"), scratch.read("key"), statSync(join(scratch.dir, "key")).mode & 0o777], [
+    "a file",
+    "old",
+    0o600,
+  ]);
+  await rewinds(pi, "undo");
+  await rewinds(pi, "undo");
+  assert.deepEqual([scratch.read("data/.env"), scratch.read("README.md")], ["secret", "by hand"]);
+});
+
+const skip = (folder = "") =>
+  bash(
+    `node -e 'f="${folder}test/add.test.js"; fs.writeFileSync(f, fs.readFileSync(f, "utf8").replace("test(", "test.skip("))'`,
+  );
+
+onHosts(
+  "a skip is seen where git looks away, in a submodule, and in a repository made after the start",
+  { git: false },
+  async (scratch) => {
+    const pi = await scratch.start();
+    scratch.git("init", "-q");
+    scratch.commit();
+    const reviews = async (id, folder) => {
+      await pi.say(
+        "/loop-run x",
+        save({ verification: [`cd ./${folder} && node --test test/add.test.js`] }),
+        skip(folder),
+        checkpoint("done"),
+      );
+      await pi.sees(new RegExp(`Loop ${id} needs review.*\\n! ${folder}test/add.test.js: a test is now skipped`));
+    };
+    for (const [i, flag] of ["--assume-unchanged", "--skip-worktree"].entries()) {
+      scratch.git("update-index", flag, "test/add.test.js");
+      await reviews(i + 1, "");
+      await rewinds(pi, 0);
+      assert.equal(scratch.read("test/add.test.js"), TEST);
+    }
+    scratch.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", scratch.dir, "inner");
+    await reviews(3, "inner/");
+  },
+);
+
+onHosts(
+  "in a folder that git ignores, work is still seen, and the report says what was not assessed",
+  {},
+  async (scratch) => {
+    scratch.cwd = join(scratch.write(".cache/work/a", ""), "..");
+    const pi = await scratch.start();
+    const steps = ["b", "c"].flatMap((name) => [write(name), checkpoint("continue")]);
+    await pi.say("/loop-run x", save({ verification: ["test -f d"] }), ...steps, write("d"), checkpoint("done"));
+    await pi.sees(/Git ignores this folder[^]*Loop 1 done.*\n! Whether the checks were weakened could not be assessed/);
+  },
+);
