@@ -1,7 +1,7 @@
 // Bundles the extension and the library into dist/. It runs on `pi install`, so it may use only `dependencies`.
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 import { Buffer } from "node:buffer";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -48,19 +48,48 @@ const apart = {
     onLoad({ filter: /./, namespace: "apart" }, () => ({
       contents: `import { createRequire } from "node:module";
         let picomatch;
-        export default (...args) => (picomatch ??= createRequire(import.meta.url)("./lazy/picomatch.cjs"))(...args);`,
+        export default (...args) => (picomatch ??= createRequire(besideBundle("./"))("./lazy/picomatch.cjs"))(...args);`,
     }));
   },
 };
 
-rmSync(dist, { recursive: true, force: true });
-await build({
+/** The old host resolves imports from a link to the bundle, where the other files are not. */
+const BESIDE = `import { realpathSync as realFile } from "node:fs";
+  import { pathToFileURL as urlOfFile } from "node:url";
+  const besideBundle = (path) => new URL(path, urlOfFile(realFile(new URL(import.meta.url)))).href;`;
+
+/** The modules that every session runs as it starts. */
+const AT_START =
+  /^(shell\/(?!render|border|gate|subagents)|core\/(step|state|entry|context|modes\/(mode|reducer|delegation)|(guard|loop|approval)\/(reducer|state|loop))\.ts)/;
+
+/**
+ * V8 compiles a function when it is first called, unless it stands in brackets, and Pi's compile cache keeps only what
+ * was compiled at once. Putting the start-up functions in brackets moves their compiling into that cache.
+ */
+function withEagerStart(bundle) {
+  const eager = [];
+  const modules = bundle.split(/^\/\/ (?=(?:core|shell)\/\S+\.ts$)/m).map((module, i) => {
+    const hoist = (declaration, name) => (eager.push(`var ${name} = (${declaration});`), "");
+    return (i > 0 ? "// " : "") +
+      (AT_START.test(module) ? module.replace(/^(?:async )?function (\w+)\([^]*?^}$/gm, hoist) : module);
+  });
+  return [...eager, ...modules].join("\n");
+}
+
+const { outputFiles: [extension] } = await build({
   ...common,
-  minify: true,
   entryPoints: ["shell/index.ts"],
-  outfile: "dist/pi-gearbox.js",
+  write: false,
   plugins: [baked, apart],
 });
+const linked = BESIDE +
+  withEagerStart(extension.text).replace(/import\(("\.\/lazy\/\w+\.js")\)/g, "import(besideBundle($1))");
+rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist);
+writeFileSync(
+  join(dist, "pi-gearbox.js"),
+  (await transform(linked, { minify: true, format: "esm", target: common.target })).code,
+);
 await Promise.all([
   build({ ...common, minify: true, entryPoints: lazy, outdir: "dist/lazy", splitting: true, plugins: [baked] }),
   build({

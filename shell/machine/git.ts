@@ -179,11 +179,11 @@ export async function changesSince(site: Site, from: string): Promise<FileChange
   return changesBetween(site, from, await snapshot(site));
 }
 
-/** Those of `paths` that git ignores. */
-export async function ignored(site: Site, paths: readonly string[]): Promise<Set<string>> {
+/** Those of `paths` that git ignores. By `rules only`, a tracked file may count, but the index need not be read. */
+export async function ignored(site: Site, paths: readonly string[], by?: "rules only"): Promise<Set<string>> {
   if (!site.inGit || paths.length === 0) return new Set();
   // Git gives up at a path in a submodule or behind a link. What it has not named by then counts as not ignored.
-  const { stdout } = await execute("git", ["check-ignore", "-z", "--stdin"], {
+  const { stdout } = await execute("git", ["check-ignore", "-z", "--stdin", ...by ? ["--no-index"] : []], {
     cwd: site.project[0],
     input: paths.map((path) => `./${path}`).join("\0"),
   });

@@ -204,7 +204,7 @@ async function discard(site: Site, stage: string): Promise<string[]> {
     }
   }
   const inGitDir = (path: string): boolean => path.startsWith(".git/");
-  const skipped = await ignored(site, written.filter((path) => !inGitDir(path)));
+  const skipped = await ignored(site, written.filter((path) => !inGitDir(path)), "rules only");
   // Opening a file for writing copies it up, whether or not it is then changed.
   const isSame = (path: string): boolean | undefined => {
     const [a, b] = [join(upper, path), join(root, path)];
