@@ -59,8 +59,10 @@ const BESIDE = `import { realpathSync as realFile } from "node:fs";
   const besideBundle = (path) => new URL(path, urlOfFile(realFile(new URL(import.meta.url)))).href;`;
 
 /** The modules that every session runs as it starts. */
-const AT_START =
-  /^(shell\/(?!render|border|gate|subagents)|core\/(step|state|entry|context|modes\/(mode|reducer|delegation)|(guard|loop|approval)\/(reducer|state|loop))\.ts)/;
+const AT_START = new RegExp(
+  "^(shell/(?!render|border|gate|subagents)|core/(step|state|entry|context|reducer|path|text|guard/rules|" +
+    "modes/(mode|delegation|inheritance)|\\w+/(reducer|state|loop|rewind))\\.ts)",
+);
 
 /**
  * V8 compiles a function when it is first called, unless it stands in brackets, and Pi's compile cache keeps only what

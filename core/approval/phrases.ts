@@ -60,6 +60,7 @@ export const LOOKALIKES: readonly string[] = [
   `.*\\b(${GOOD}|nice|cool|neat) (start|build)`,
   "(o?k|okay|alright|all right)( cool)? (thanks|thank you|thx|ty|got it|understood|(that )?makes sense|now)",
   "(.* )?(go|build|start) (is|(look|sound|seem)(s|ing)?|works|good|great|fine|ok|okay|approved|accepted|confirmed)( .*)?",
+  "((it|that|this) is |its |thats )?(all )?(fine|good|ok|okay) as (is|it is|it stands)",
   ".*(?<! it| do) (and|so)|go build|(start|begin|build|go|ship|apply)( with)? plan",
 ];
 

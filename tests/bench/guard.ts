@@ -78,13 +78,10 @@ export function guard(folder) {
       "a=$b; b=x$RANDOM\n",
     ]]
   ) {
-    const [[small, large]] = timeEach(
-      [16, 255].map((size) => line.repeat(size * 1024 / line.length)),
-      [classify],
-      5,
-      1,
-    );
-    ratioRow(`time for each KB of ${name}, 255 KB / 16 KB`, large / 255, small / 16, 2, "µs");
+    const inputs = [16, 255].map((size) => line.repeat(size * 1024 / line.length));
+    const [[small, large], [parsedSmall, parsedLarge]] = timeEach(inputs, [classify, parseWhole], 9, 1);
+    // A larger tree costs more to collect, for the parser as well, so that is the yardstick of linear growth.
+    ratioRow(`growth from 16 to 255 KB of ${name}`, large / small, parsedLarge / parsedSmall, 1.5, "times");
   }
   const noise = String.fromCharCode(...crypto.getRandomValues(new Uint8Array(60_000)));
   const [refusals] = timeEach(["x".repeat(50_000_000), noise], [classify], 3, 1);

@@ -52,6 +52,7 @@ Deno.test("readApproval: approves nothing else", () => {
     "don't build yet",
     "build:prod fails",
     "great start",
+    "it's fine as it is",
     "build looks good",
     "the build works",
     "build is ok",

@@ -122,7 +122,7 @@ onHosts("a dialog left open does not hold up a stop", {}, async (scratch) => {
   pi.answers.push(() => new Promise(() => {}));
   await pi.say("/mode");
   for (const [i, asking] of [bash("rm -r src"), call("request_mode_switch", { mode: "yolo", reason: "x" })].entries()) {
-    await pi.say("/loop-run --for 2s x", save({ verification: ["false"] }), asking);
+    await pi.say("/loop-run --for 4s x", save({ verification: ["false"] }), asking);
     await pi.sees(new RegExp(`Loop ${i + 1} paused: the time limit`));
   }
   assert.equal(pi.dialogs.length, 1);
