@@ -160,7 +160,7 @@ onHosts("the agent cannot edit its way out of a guarded mode", {}, async (scratc
   );
   for (const { text } of results) assert.match(text, /is protected/);
   assert.equal(pi.dialogs.length, 0);
-  await pi.say(`/mode why touch ${ROOT}/modes/plan.md`);
+  await pi.say(`/mode why touch "${ROOT}/modes/plan.md"`);
   await pi.sees(/plan\.md is protected/);
   await pi.say("/mode plan");
   await pi.send({ type: "bash", command: "touch mine" });
