@@ -26,17 +26,17 @@ const REFS = "refs/pi-gearbox/";
 const DAYS_KEPT = 30;
 const MAX_FINGERPRINT_FILES = 20_000;
 
-/** Runs git at the project's root. `tolerated` is an exit code that is no failure. */
+/** Runs git at the project's root. `tolerated` are exit codes that are no failure. */
 export async function git(
   site: Site,
   args: readonly string[],
-  options: Omit<Options, "cwd"> & { tolerated?: number } = {},
+  options: Omit<Options, "cwd"> & { tolerated?: readonly number[] } = {},
 ): Promise<Buffer> {
   const { code, stdout, stderr } = await execute("git", [...QUIET.flatMap((setting) => ["-c", setting]), ...args], {
     cwd: site.project[0],
     ...options,
   });
-  if (code !== 0 && code !== options.tolerated) {
+  if (code !== 0 && !options.tolerated?.includes(code ?? -1)) {
     throw new Error(`git ${args.find((arg) => !arg.startsWith("-"))} failed: ${stderr.split("\n")[0]}`);
   }
   return stdout;
@@ -84,7 +84,7 @@ export function snapshot(site: Site, forced: readonly string[] = []): Promise<st
       ignored(site, site.cwd === root ? [] : [shortPath(site.cwd, root)]),
       overlooked(site),
       // An unreadable file, or a nested repository with no commit, is left out.
-      git(site, ["add", "--all", "--ignore-errors", "--", ...excluded], { env, tolerated: 1 }),
+      git(site, ["add", "--all", "--ignore-errors", "--", ...excluded], { env, tolerated: [1] }),
     ]);
     if (hidden.size > 0) throw new Error("Git ignores this folder");
     const update = (paths: readonly string[], ...options: string[]): Promise<unknown> | undefined =>
@@ -116,7 +116,7 @@ export async function keep(site: Site, tree: string): Promise<void> {
   const old = refs.filter((ref) => parseInt(ref.slice(REFS.length)) < today - DAYS_KEPT);
   const input = [`update ${REFS}${today}-${tree} ${tree}\n`, ...old.map((ref) => `delete ${ref}\n`)].join("");
   // Another session may hold the lock. Git keeps an unreferenced tree for two weeks anyway.
-  await git(site, ["update-ref", "--stdin"], { input, tolerated: 128 });
+  await git(site, ["update-ref", "--stdin"], { input, tolerated: [128] });
 }
 
 /** The names, sizes and times of the files under `folders`, for where git cannot say what changed. */
@@ -183,9 +183,9 @@ export async function changesSince(site: Site, from: string): Promise<FileChange
 export async function ignored(site: Site, paths: readonly string[], by?: "rules only"): Promise<Set<string>> {
   if (!site.inGit || paths.length === 0) return new Set();
   // Git gives up at a path in a submodule or behind a link. What it has not named by then counts as not ignored.
-  const { stdout } = await execute("git", ["check-ignore", "-z", "--stdin", ...by ? ["--no-index"] : []], {
-    cwd: site.project[0],
+  const stdout = await git(site, ["check-ignore", "-z", "--stdin", ...by ? ["--no-index"] : []], {
     input: paths.map((path) => `./${path}`).join("\0"),
+    tolerated: [1, 128],
   });
   return new Set(fields(stdout).map((path) => path.slice(2)));
 }

@@ -46,7 +46,7 @@ function ignoredAt(site: Site, target: string, changes: readonly FileChange[]): 
     const names = await git(site, [`--work-tree=${tree}`, "check-ignore", "--no-index", "-z", "--stdin"], {
       env,
       input,
-      tolerated: 1,
+      tolerated: [1],
     });
     return fields(names).map((path) => path.slice(2));
   });

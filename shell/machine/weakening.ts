@@ -37,7 +37,7 @@ export async function assess(site: Site, from: string, to: string, commands: rea
 
   // A snapshot knows a submodule only by its commit, so that is its baseline.
   for (const path of submodules(site)) {
-    const commit = (await git(site, ["rev-parse", "--verify", "--quiet", `${from}:${path}`], { tolerated: 1 }))
+    const commit = (await git(site, ["rev-parse", "--verify", "--quiet", `${from}:${path}`], { tolerated: [1] }))
       .toString().trim();
     const inner: Site = { ...site, cwd: join(root, path), project: [join(root, path)] };
     if (commit) {

@@ -79,6 +79,17 @@ for (const [name, [options, setUp]] of Object.entries(SET_UPS)) {
   });
 }
 
+onHosts("a snapshot from a subfolder runs no file system monitor", {}, async (scratch) => {
+  const hook = scratch.write(".git/hooks/monitor", `#!/bin/sh\ntouch "${scratch.base}/hooked"\n`);
+  chmodSync(hook, 0o755);
+  scratch.git("config", "core.fsmonitor", hook);
+  scratch.cwd = join(scratch.dir, "src");
+  const pi = await scratch.start();
+  await pi.say("/loop-run x", save({ verification: ["false"] }), checkpoint("blocked"));
+  await pi.sees(/Loop 1 paused[^]*\/loop-rewind puts files back/);
+  assert.equal(scratch.read(join(scratch.base, "hooked")), undefined);
+});
+
 onHosts("snapshots outlast git gc, and old ones are pruned", {}, async (scratch) => {
   scratch.git("update-ref", "refs/pi-gearbox/100-old", "HEAD^{tree}");
   scratch.write("draft.txt", "mine");
