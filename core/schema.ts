@@ -20,6 +20,7 @@ export interface Problem {
 export const STRING: Schema = { type: "string" };
 export const TEXT: Schema = { type: "string", minLength: 1 };
 export const STRINGS: Schema = { type: "array", items: STRING };
+export const TEXTS: Schema = { type: "array", items: TEXT };
 export const NUMBER: Schema = { type: "number" };
 export const INTEGER: Schema = { type: "integer" };
 export const BOOLEAN: Schema = { type: "boolean" };

@@ -8,6 +8,8 @@ export interface ToolSpec {
   readonly name: string;
   readonly description: string;
   readonly parameters: Schema;
+  /** Another extension's tool of this name serves as well. */
+  readonly replaceable?: boolean;
 }
 
 export const TOOLS: readonly ToolSpec[] = [
@@ -48,6 +50,7 @@ export const TOOLS: readonly ToolSpec[] = [
   },
   {
     name: "questionnaire",
+    replaceable: true,
     description: "Ask the user up to 4 questions.",
     parameters: object({ questions: { type: "array", items: object({ question: STRING }, { options: STRINGS }) } }),
   },

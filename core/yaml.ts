@@ -10,9 +10,9 @@ import {
   parseEvents,
   YAMLException,
 } from "js-yaml";
+import { MAX_FILE_BYTES, tooLarge } from "./file_limit.ts";
 import { loosen, type Problem, type Schema, validate } from "./schema.ts";
 
-export const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_ALIASES = 100;
 
 export interface Document {
@@ -29,7 +29,7 @@ export function readYaml(text: string, file: string, schema: Schema): Document {
   const locate = ({ path, message }: Problem): string =>
     `${file}:${lineOf(path, events, text)}: ${path.length > 0 ? `${path.join(".")}: ` : ""}${message}`;
   const refuse = (fault: string): Document => ({ value: undefined, faults: [fault], locate });
-  if (text.length > MAX_FILE_BYTES) return refuse(`${file}: the file is over 1 MB.`);
+  if (text.length > MAX_FILE_BYTES) return refuse(tooLarge(file));
   let documents: unknown[];
   try {
     events = parseEvents(text, {});

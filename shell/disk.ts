@@ -1,10 +1,10 @@
 /** The file system, as the guard and the config need to see it. */
 import { readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { MAX_FILE_BYTES, tooLarge } from "../core/file_limit.ts";
 import type { Disk } from "../core/guard/command.ts";
 
 const MAX_LINKS = 40;
-const MAX_TEXT_BYTES = 1024 * 1024;
 
 /** The result of `action`, or undefined if it throws. For questions whose failure just means "no". */
 export function attempt<T>(action: () => T): T | undefined {
@@ -36,6 +36,6 @@ export function readText(path: string): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Error(`${path}: expected a file.`);
-  if (stats.size > MAX_TEXT_BYTES) throw new Error(`${path}: the file is over 1 MB.`);
+  if (stats.size > MAX_FILE_BYTES) throw new Error(tooLarge(path));
   return new TextDecoder().decode(readFileSync(path));
 }

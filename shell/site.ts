@@ -5,7 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import process from "node:process";
 import type { Host } from "../core/event.ts";
 import type { Site } from "../core/guard/rules.ts";
-import { CEILING_VARIABLE, readCeilings } from "../core/modes/inheritance.ts";
+import { inherit } from "../core/modes/inheritance.ts";
 import { attempt, DISK, realPath } from "./disk.ts";
 import { agentDir } from "./host.ts";
 import type { Context } from "./pi.ts";
@@ -62,18 +62,5 @@ export function findHost(ctx: Context, packageRoot: string, flag: string | undef
       ...sessionFile ? [sessionFile] : [],
     ],
   };
-  const ceilings = readCeilings(env[CEILING_VARIABLE], pid, site);
-  const marked = [env.PI_IS_SUBAGENT, env.PI_SUBAGENT_CHILD].some((value) => value && !/^(0|false)$/i.test(value));
-  // A child that works elsewhere must not take its parent's project for scratch.
-  const others = new Set(
-    [...site.project, ...ceilings.flatMap((rules) => rules.site.project)].filter((path) => path !== root),
-  );
-  return {
-    ...site,
-    project: [root, ...others],
-    hasUI: ctx.hasUI && !marked,
-    isChild: marked || (ceilings.length > 0 && !ctx.hasUI),
-    ceilings,
-    flag,
-  };
+  return { ...inherit(site, env, pid, ctx.hasUI), flag };
 }

@@ -7,10 +7,12 @@ import type { Session } from "./session.ts";
 /** Returns the extensions that hold a name which the package cannot do without. */
 export function registerTools(session: Session): Source[] {
   const { pi } = session;
-  const taken = pi.getAllTools().filter(({ name }) => TOOLS.some((tool) => tool.name === name));
-  for (
-    const { name, description, parameters } of TOOLS.filter((tool) => !taken.some(({ name }) => name === tool.name))
-  ) {
+  const others = pi.getAllTools();
+  const rivals: Source[] = [];
+  for (const { name, description, parameters, replaceable } of TOOLS) {
+    const holder = others.find((tool) => tool.name === name);
+    if (holder && !replaceable) rivals.push(holder.sourceInfo);
+    if (holder) continue;
     pi.registerTool({
       name,
       label: name,
@@ -34,5 +36,5 @@ export function registerTools(session: Session): Source[] {
       renderResult: ({ content, details }, _options, theme) => textComponent(details?.shown ?? textOf(content), theme),
     });
   }
-  return taken.filter(({ name }) => name !== "questionnaire").map(({ sourceInfo }) => sourceInfo);
+  return rivals;
 }

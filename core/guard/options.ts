@@ -80,7 +80,7 @@ export function valuesOf(args: Args, names: readonly string[]): string[] {
 
 /** Whether one of `names` was given in full, and not taken back by its `--no-` form. */
 export function hasExactly(args: Args, names: readonly string[]): boolean {
-  return has(args, names) && args.options.some(({ name }) => names.includes(name)) &&
+  return args.options.some(({ name }) => names.includes(name)) &&
     !args.options.some(({ name, value }) =>
       (name.startsWith("--no-") && names.includes(`--${name.slice(5)}`)) ||
       (names.includes(name) && (value === "false" || value === "none"))

@@ -3,6 +3,7 @@ import { matchesAny } from "../glob.ts";
 import { FILE_TOOLS, isGuarded, isReadOnly, isWorking } from "../modes/mode.ts";
 import { shortPath } from "../path.ts";
 import { oneLine } from "../text.ts";
+import { TOOLS } from "../tools.ts";
 import type { Classification, CommandPart, Target } from "./command.ts";
 import { isOwnFile, isProtected, isWritable } from "./paths.ts";
 import type { Grant, Jail, Rules, ToolCall, Verdict } from "./rules.ts";
@@ -14,7 +15,7 @@ type Block = Extract<Verdict, { type: "block" }>;
 /** What one part of a command needs: nothing, to be `outside` the jail, to be `contained`, or a block. */
 export type Need = "nothing" | "outside" | "contained" | "watched" | Block;
 
-const OWN_TOOLS = ["plan", "loop_designer", "request_mode_switch", "questionnaire"];
+const OWN_TOOLS = TOOLS.map(({ name }) => name);
 /** `codemode` and `tool_search` only reach other tools, and those calls come through the gate. */
 const HARMLESS_TOOLS = ["read", "grep", "find", "ls", "codemode", "tool_search"];
 const ALLOW: Verdict = { type: "allow" };

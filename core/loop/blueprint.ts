@@ -1,17 +1,15 @@
 /** A blueprint as the agent or a file gives it. */
-import { object, type Schema, STRING, TEXT } from "../schema.ts";
+import { object, type Schema, STRING, TEXT, TEXTS } from "../schema.ts";
 import { printable } from "../text.ts";
 import type { Blueprint } from "./loop.ts";
-
-const LIST: Schema = { type: "array", items: TEXT };
 
 export const BLUEPRINT_SCHEMA: Schema = object({ objective: TEXT }, {
   stateModel: STRING,
   iterationPrompt: STRING,
-  verification: LIST,
-  criteria: LIST,
+  verification: TEXTS,
+  criteria: TEXTS,
   reflectionCadence: STRING,
-  stopRules: LIST,
+  stopRules: TEXTS,
   nextPrompt: STRING,
 });
 

@@ -1,6 +1,6 @@
 /** Reads the YAML that `/loop-save` writes: a blueprint, with the user's checks and limits under the options' names. */
 import type { LoopRequest } from "../event.ts";
-import { BOOLEAN, type Schema } from "../schema.ts";
+import { BOOLEAN, type Schema, TEXTS } from "../schema.ts";
 import { readYaml } from "../yaml.ts";
 import { BLUEPRINT_SCHEMA, completeBlueprint, MAX_BLUEPRINT_LENGTH } from "./blueprint.ts";
 import type { Blueprint } from "./loop.ts";
@@ -11,7 +11,7 @@ const FILE_SCHEMA: Schema = {
   additionalProperties: false,
   properties: {
     ...BLUEPRINT_SCHEMA.properties,
-    checks: BLUEPRINT_SCHEMA.properties!.verification!,
+    checks: TEXTS,
     fresh: BOOLEAN,
     // A limit may be a number or text, and `withLimit` judges it.
     ...Object.fromEntries(LIMIT_NAMES.map((name) => [name, {}])),

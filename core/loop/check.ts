@@ -2,7 +2,7 @@
 import type { Classification } from "../guard/command.ts";
 import { isKnown } from "../guard/unknown.ts";
 import { oneLine, printable, tail } from "../text.ts";
-import type { CheckResult } from "./loop.ts";
+import type { Check, CheckResult } from "./loop.ts";
 import { formatTime } from "./options.ts";
 
 /** A check that prints more than this is taken for a runaway. */
@@ -52,7 +52,7 @@ export function checkFault(command: string, reason: string): string {
 }
 
 /** The programs that must exist before a check starts. Those after a `run` part may be made or found by it. */
-export function programsNeeded({ parts }: Classification): string[] {
+export function programsNeeded({ parts }: Classification, { needsScripts }: Check): string[] {
   const programs: string[] = [];
   let moved = false;
   for (const { forms, effect, redirect } of parts) {
@@ -61,5 +61,5 @@ export function programsNeeded({ parts }: Classification): string[] {
     moved ||= program === "cd" || program === "pushd";
     if (effect !== "read" && !redirect) break;
   }
-  return programs;
+  return needsScripts ? programs : programs.filter((program) => !program.includes("/"));
 }

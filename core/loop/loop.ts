@@ -17,7 +17,12 @@ export type Blueprint = {
 };
 
 /** A command that the package runs. All but those that the user typed pass the guard. */
-export type Check = { readonly command: string; readonly guarded: boolean };
+export type Check = {
+  readonly command: string;
+  readonly guarded: boolean;
+  /** A script that it names by path must exist already. Otherwise the loop may be yet to write it. */
+  readonly needsScripts?: boolean;
+};
 
 /** How a check went. `summary` is a few words, such as `exit 1`; `tail` is the end of a failure's output. */
 export type CheckResult = {

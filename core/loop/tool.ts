@@ -44,7 +44,7 @@ export function loopTool(state: LoopState, id: string, input: unknown, around: A
     }
     const checks = checksOf(blueprint.verification, state.unsaved?.options ?? NO_OPTIONS).filter(({ guarded }) =>
       guarded
-    );
+    ).map((check) => ({ ...check, needsScripts: true }));
     return [state, [{
       type: "vet_checks",
       checks,

@@ -1,8 +1,9 @@
 /** From the text of mode files and config files to a `Config`. A faulty file adds faults and nothing else. */
+import { MAX_FILE_BYTES, tooLarge } from "../file_limit.ts";
 import { basename } from "../path.ts";
 import { isRecord } from "../schema.ts";
 import { didYouMean } from "../text.ts";
-import { MAX_FILE_BYTES, readYaml } from "../yaml.ts";
+import { readYaml } from "../yaml.ts";
 import { splitFrontMatter } from "./front_matter.ts";
 import { MODE_SCHEMA, PROJECT_SCHEMA, USER_SCHEMA } from "./keys.ts";
 import { type Config, findMode, hasFileTools, type Mode } from "./mode.ts";
@@ -37,7 +38,7 @@ export function parseConfig(base: Config, files: readonly ConfigFile[]): ConfigR
   const faults: string[] = [];
   for (const file of files) {
     const read = file.text.length > MAX_FILE_BYTES
-      ? { config, faults: [`${file.path}: the file is over 1 MB.`] }
+      ? { config, faults: [tooLarge(file.path)] }
       : READERS[file.kind](config, file);
     faults.push(...read.faults);
     if (read.faults.length === 0) config = { ...read.config, files: [...config.files, file.path] };

@@ -1,5 +1,6 @@
 /** The environment variable through which a Pi process hands its rules to the processes that it starts. */
 import { BUILTIN_CONFIG } from "../builtin.ts";
+import type { Host } from "../event.ts";
 import type { Rules, Site } from "../guard/rules.ts";
 import { INTEGER, object, oneOf, STRING, STRINGS, validate } from "../schema.ts";
 import { findMode, permissionsOf } from "./mode.ts";
@@ -34,4 +35,19 @@ export function readCeilings(value: string | undefined, pid: number, site: Site)
     }
   } catch { /* falls to read-only */ }
   return [{ mode: permissionsOf(findMode(BUILTIN_CONFIG, "ask")!), site }];
+}
+
+/** What its environment makes of a session: whose rules it is under, and whether it is a subagent. */
+export function inherit(
+  site: Site,
+  env: Readonly<Record<string, string | undefined>>,
+  pid: number,
+  hasUI: boolean,
+): Host {
+  const ceilings = readCeilings(env[CEILING_VARIABLE], pid, site);
+  const marked = [env.PI_IS_SUBAGENT, env.PI_SUBAGENT_CHILD].some((value) => value && !/^(0|false)$/i.test(value));
+  // A child that works elsewhere must not take its parent's project for scratch.
+  const [root, ...others] = new Set([...site.project, ...ceilings.flatMap((rules) => rules.site.project)]);
+  const isChild = marked || (ceilings.length > 0 && !hasUI);
+  return { ...site, project: [root!, ...others], hasUI: hasUI && !marked, isChild, ceilings };
 }

@@ -1,11 +1,9 @@
 /** The keys of the config files. Validation and the JSON Schema for editors both come from here. */
-import { BOOLEAN, oneOf, type Schema, STRING, TEXT } from "../schema.ts";
+import { BOOLEAN, oneOf, type Schema, STRING, TEXT, TEXTS } from "../schema.ts";
 
 function key(schema: Schema, description: string): Schema {
   return { ...schema, description };
 }
-
-const LIST: Schema = { type: "array", items: TEXT };
 
 export const MODE_SCHEMA: Schema = {
   type: "object",
@@ -14,12 +12,12 @@ export const MODE_SCHEMA: Schema = {
     mode: key(TEXT, "The mode's name."),
     description: key(STRING, "Its line in the picker."),
     status: key(STRING, "Its text in the footer."),
-    enabled_tools: key(LIST, "The tools that may be called, besides pi-gearbox's own. Empty or absent: all."),
-    allow_tools: key(LIST, "Globs of further tools to let through."),
+    enabled_tools: key(TEXTS, "The tools that may be called, besides pi-gearbox's own. Empty or absent: all."),
+    allow_tools: key(TEXTS, "Globs of further tools to let through."),
     bash_policy: key(oneOf("strict_readonly", "docs_only", "non_destructive", "off"), "How shell commands are judged."),
-    writable_paths: key(LIST, "Globs that may be written. Absent: all."),
-    allow_commands: key(LIST, "Leading words of commands that run, outside the jail."),
-    deny_commands: key(LIST, "Leading words of commands that never run. Deny wins."),
+    writable_paths: key(TEXTS, "Globs that may be written. Absent: all."),
+    allow_commands: key(TEXTS, "Leading words of commands that run, outside the jail."),
+    deny_commands: key(TEXTS, "Leading words of commands that never run. Deny wins."),
     on_block: key(oneOf("ask", "deny"), "Whether a block opens a dialog."),
     jail_network: key(BOOLEAN, "Whether jailed commands reach the network."),
     model: key(TEXT, "The model to use in this mode, as provider/id or id."),
@@ -34,8 +32,8 @@ export const PROJECT_SCHEMA: Schema = {
   type: "object",
   additionalProperties: false,
   properties: {
-    deny_commands: key(LIST, "Leading words of commands that never run, in any mode."),
-    protected_paths: key(LIST, "Globs that are never written, in any mode."),
+    deny_commands: key(TEXTS, "Leading words of commands that never run, in any mode."),
+    protected_paths: key(TEXTS, "Globs that are never written, in any mode."),
   },
 };
 

@@ -56,11 +56,11 @@ export function workingMode(state: ModesState): Mode {
   return [...candidates, ...state.config.modes].find((mode) => mode && isWorking(mode)) ?? currentMode(state);
 }
 
-export function modeNames(config: Config): string[] {
+function modeNames(config: Config): string[] {
   return [...config.modes.map(({ mode }) => mode), "build"];
 }
 
-export function resolveMode(state: ModesState, name: string): Mode | undefined {
+function resolveMode(state: ModesState, name: string): Mode | undefined {
   const wanted = name.trim().toLowerCase();
   return wanted === "build" ? workingMode(state) : findMode(state.config, wanted);
 }

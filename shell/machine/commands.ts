@@ -7,7 +7,9 @@ import { blockedResult, checkFault, checkResult, programsNeeded } from "../../co
 import type { Check, CheckResult } from "../../core/loop/loop.ts";
 import { DISK } from "../disk.ts";
 import type { Session } from "../session.ts";
+import { changesSince, snapshot as takeSnapshot } from "./git.ts";
 import type { Recipe } from "./jail.ts";
+import { execute } from "./process.ts";
 
 /** A command as it is to be run, and the way to learn afterwards what it did. */
 export interface Enclosure {
@@ -25,7 +27,7 @@ export class Commands {
     return classifyCommand(command, { cwd, home, tempDir: tempDirs, project, disk: DISK });
   }
 
-  describe(text: string): ToolCall {
+  describe(text: string): ToolCall & { command: Classification } {
     return { tool: "bash", text, command: this.classify(text) };
   }
 
@@ -36,8 +38,7 @@ export class Commands {
   async enclose(command: string, verdict: Extract<Verdict, { type: "jail" | "watch" }>): Promise<Enclosure> {
     const site = this.session.state.host;
     if (verdict.type === "watch") {
-      const { changesSince, snapshot: take } = await import("./git.ts");
-      const snapshot = await take(site);
+      const snapshot = await takeSnapshot(site);
       return { command, close: async () => ({ watched: { snapshot, changes: await changesSince(site, snapshot) } }) };
     }
     const [{ jailed, openCell }, { recipe }] = await Promise.all([import("./jail.ts"), this.probed!]);
@@ -46,15 +47,12 @@ export class Commands {
   }
 
   /** What stands in the way of each check: the guard, or a program that is missing. */
-  async vet(checks: readonly Check[], withScripts: boolean): Promise<string[]> {
-    const { execute } = await import("./process.ts");
+  async vet(checks: readonly Check[]): Promise<string[]> {
     const faults = checks.map(async (check) => {
-      const verdict = await this.judge(check);
+      const call = this.describe(check.command);
+      const verdict = await this.judge(check, call);
       if (verdict.type === "block") return [checkFault(check.command, verdict.reason)];
-      // The user's or a plan's check may name a script that the loop is yet to write.
-      const programs = programsNeeded(this.classify(check.command)).filter((program) =>
-        withScripts || !program.includes("/")
-      );
+      const programs = programsNeeded(call.command, check);
       const script = 'for p; do type -- "$p" >/dev/null 2>&1 || { printf %s "$p"; break; }; done';
       const missing = (await execute("bash", ["-c", script, "bash", ...programs], { cwd: this.session.state.host.cwd }))
         .stdout.toString();
@@ -82,11 +80,9 @@ export class Commands {
     return checkResult(check.command, exit, timeout);
   }
 
-  private async judge({ command, guarded }: Check): Promise<Verdict> {
+  private async judge({ command, guarded }: Check, described?: ToolCall): Promise<Verdict> {
     if (!guarded) return { type: "allow" };
-    return (await this.session.ask(
-      "verdict",
-      (id) => ({ type: "tool_called", id, call: this.describe(command), isCheck: true }),
-    )).verdict;
+    const call = described ?? this.describe(command);
+    return (await this.session.ask("verdict", (id) => ({ type: "tool_called", id, call, isCheck: true }))).verdict;
   }
 }

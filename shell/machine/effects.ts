@@ -1,6 +1,7 @@
 /** Performs the effects on files, git and processes. This folder is loaded when it is first needed, and so are its parsers. */
 import type { MachineEffect } from "../../core/effect.ts";
 import type { Site } from "../../core/guard/rules.ts";
+import type { Check } from "../../core/loop/loop.ts";
 import type { Session } from "../session.ts";
 import { copyAgents, missingAgents, provider } from "../subagents.ts";
 import type { Commands } from "./commands.ts";
@@ -72,11 +73,11 @@ export class Machine {
         });
 
       case "prepare_loop": {
-        const [tree, faults] = await Promise.all([recordTree(site), this.vet(effect)]);
+        const [tree, faults] = await Promise.all([recordTree(site), this.vet(effect.checks)]);
         return session.dispatch({ type: "loop_prepared", token: effect.token, tree, faults });
       }
       case "vet_checks":
-        return session.dispatch({ ...effect.event, faults: await this.vet(effect) });
+        return session.dispatch({ ...effect.event, faults: await this.vet(effect.checks) });
       case "run_checks":
         // Nothing waits for the checks but the loop, which must hear of a failure.
         return void this.runChecks(effect).catch((error) =>
@@ -113,10 +114,8 @@ export class Machine {
     }
   }
 
-  private vet({ type, checks }: Extract<MachineEffect, { type: "prepare_loop" | "vet_checks" }>): Promise<string[]> {
-    return this.commands().then((commands) => commands.vet(checks, type === "vet_checks")).catch((
-      error,
-    ) => [String(error)]);
+  private vet(checks: readonly Check[]): Promise<string[]> {
+    return this.commands().then((commands) => commands.vet(checks)).catch((error) => [String(error)]);
   }
 
   private async runChecks({ token, checks, timeout }: Extract<MachineEffect, { type: "run_checks" }>): Promise<void> {

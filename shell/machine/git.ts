@@ -25,6 +25,7 @@ const QUIET = [
 const REFS = "refs/pi-gearbox/";
 const DAYS_KEPT = 30;
 const MAX_FINGERPRINT_FILES = 20_000;
+const NOT_WORK = /^(\.git|node_modules|\.venv|target|__pycache__|\.\w+_cache)$/;
 
 /** Runs git at the project's root. `tolerated` are exit codes that are no failure. */
 export async function git(
@@ -127,10 +128,9 @@ function fingerprint(site: Site, folders: readonly string[]): string | undefined
   for (const path of paths) {
     if (logs.includes(path)) continue;
     const stats = attempt(() => lstatSync(path));
-    if (!stats?.isDirectory()) hash.update(`${path} ${stats?.size} ${stats?.mtimeMs}\n`);
-    else {for (const name of DISK.list(path)) {
-        if (!/^(\.git|node_modules|\.venv|target|__pycache__|\.\w+_cache)$/.test(name)) paths.push(join(path, name));
-      }}
+    if (stats?.isDirectory()) {
+      for (const name of DISK.list(path)) if (!NOT_WORK.test(name)) paths.push(join(path, name));
+    } else hash.update(`${path} ${stats?.size} ${stats?.mtimeMs}\n`);
     if (paths.length > MAX_FINGERPRINT_FILES) return undefined;
   }
   return hash.digest("hex");

@@ -21,8 +21,9 @@ export async function planRewind(site: Site, target: string): Promise<{ present:
     changes = await changesBetween(site, present, target);
   }
   await keep(site, present);
-  const spared = changes.some(({ path }) => path.endsWith(".gitignore")) ? await ignoredAt(site, target, changes) : [];
-  return { present, changes: changes.filter(({ path }) => !spared.includes(path)) };
+  const rulesDiffer = changes.some(({ path }) => path.endsWith(".gitignore"));
+  const spared = new Set(rulesDiffer ? await ignoredAt(site, target, changes) : []);
+  return { present, changes: changes.filter(({ path }) => !spared.has(path)) };
 }
 
 /** What restoring `path` would overwrite, ignored or not: a file there or in a folder's place, or all in a folder there. */

@@ -100,7 +100,8 @@ Deno.test("checkResult: a failure keeps the printable end of its output", () => 
 });
 
 Deno.test("programsNeeded: only those that nothing before them could provide", () => {
-  const needed = (command) => programsNeeded(shell(command).command);
+  const needed = (command) => programsNeeded(shell(command).command, { needsScripts: true });
+  assert.deepEqual([needed("./check.sh"), programsNeeded(shell("./check.sh").command, {})], [["./check.sh"], []]);
   assert.deepEqual([
     needed("npx vitest"),
     needed("make && ./out/test"),

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { namedPaths } from "../../core/guard/file_tools.ts";
 import { bubblewrapArgs, sandboxProfile } from "../../core/guard/jail.ts";
-import { readCeilings, writeCeilings } from "../../core/modes/inheritance.ts";
+import { inherit, readCeilings, writeCeilings } from "../../core/modes/inheritance.ts";
 import { judgeToolCall } from "../../mod.ts";
 import { JAIL, readConfig, shell, SITE, writing } from "../support/world.ts";
 
@@ -130,6 +130,20 @@ Deno.test("readCeilings: a process inherits its parents' rules, not its own, and
     [],
   ]);
   assert.deepEqual([names("{", 2), names('{"pid":1,"ceilings":[{}]}', 2)], [["ask"], ["ask"]]);
+});
+
+Deno.test("inherit: a marked process, or an heir with no UI, is a subagent, and keeps its parent's project", () => {
+  const parent = { mode: readConfig().config.modes[1], site: { ...SITE, project: ["/tmp/parent"] } };
+  const heir = { PI_GEARBOX_CEILING: writeCeilings(1, [parent]) };
+  const hosts = [[{}, true], [{ PI_IS_SUBAGENT: "0" }, true], [{ PI_SUBAGENT_CHILD: "1" }, true], [heir, true], [
+    heir,
+    false,
+  ]].map(([env, hasUI]) => inherit(SITE, env, 2, hasUI));
+  assert.deepEqual(hosts.map(({ isChild, hasUI }) => [isChild, hasUI]), [[false, true], [false, true], [true, false], [
+    false,
+    true,
+  ], [true, false]]);
+  assert.deepEqual(hosts[4].project, ["/project", "/tmp/parent"]);
 });
 
 Deno.test("the jail's arguments and profile", async (t) => {
