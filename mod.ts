@@ -15,8 +15,8 @@
  * @module
  */
 
-export { classifyCommand } from "./core/guard/classify.ts";
-export type { Classification, CommandEffect, CommandPart, Disk, Place, Reach, Target } from "./core/guard/command.ts";
+export { classifyCommand } from "./core/bash/classify.ts";
+export type { Classification, CommandEffect, CommandPart, Disk, Place, Reach, Target } from "./core/bash/command.ts";
 export { judgeToolCall } from "./core/guard/verdict.ts";
 export {
   type Grant,

@@ -1,7 +1,7 @@
 /** What the shipped Markdown means. The build evaluates this module, so that Pi starts without a YAML parser. */
 import { parseConfig } from "./modes/config.ts";
 import type { Config } from "./modes/mode.ts";
-import { digest } from "./text.ts";
+import { digest } from "./util/text.ts";
 import { LOOP_SKILL, MODE_FILES, PLAN_SKILL } from "./texts.ts";
 
 const EMPTY: Config = {

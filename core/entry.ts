@@ -10,7 +10,18 @@ import type { Grant } from "./guard/rules.ts";
 import type { Blueprint, CheckResult, Iteration, Outcome } from "./loop/loop.ts";
 import type { LoopOptions } from "./loop/options.ts";
 import type { ModelChoice } from "./modes/mode.ts";
-import { BOOLEAN, INTEGER, isRecord, NUMBER, object, oneOf, type Schema, STRING, STRINGS, validate } from "./schema.ts";
+import {
+  BOOLEAN,
+  INTEGER,
+  isRecord,
+  NUMBER,
+  object,
+  oneOf,
+  type Schema,
+  STRING,
+  STRINGS,
+  validate,
+} from "./util/schema.ts";
 
 /** Raise this only with a migration in `readEntry`, and keep a session of the old format as a fixture. */
 export const FORMAT = 1;

@@ -1,5 +1,5 @@
 /** All that can happen. Events say what happened, and carry the facts that the core cannot look up. */
-import type { Classification } from "./guard/command.ts";
+import type { Classification } from "./bash/command.ts";
 import type { Jail, Rules, Site, ToolCall } from "./guard/rules.ts";
 import type { Blueprint, CheckResult } from "./loop/loop.ts";
 import type { LoopOptions } from "./loop/options.ts";

@@ -1,8 +1,8 @@
 /** The `questionnaire` tool. It keeps no state: each dialog's answer carries the answers so far. */
 import type { Event, Question } from "./event.ts";
 import { answer, type Around, type Output, reject } from "./reducer.ts";
-import { describeProblems, object, STRINGS, TEXT, validate } from "./schema.ts";
-import { clip, oneLine } from "./text.ts";
+import { describeProblems, object, STRINGS, TEXT, validate } from "./util/schema.ts";
+import { clip, oneLine } from "./util/text.ts";
 
 const MAX_QUESTIONS = 4;
 const INPUT = object({ questions: { type: "array", items: object({ question: TEXT }, { options: STRINGS }) } });

@@ -24,11 +24,11 @@ import { flagForbids, HELD_BY_FLAG } from "./modes/flag.ts";
 import { isWorking } from "./modes/mode.ts";
 import { stepModes } from "./modes/reducer.ts";
 import { modeNotice } from "./modes/wording.ts";
-import { shortPath } from "./path.ts";
+import { shortPath } from "./util/path.ts";
 import { questionAnswered, startQuestionnaire } from "./questionnaire.ts";
 import { type Around, complain, inform, type Output, raise, type Step, warn } from "./reducer.ts";
 import { aroundOf, ceilingsOf, type State, summaryOf, viewOf } from "./state.ts";
-import { counted, sameJson } from "./text.ts";
+import { counted, sameJson } from "./util/text.ts";
 
 /**
  * Takes one event, and returns the next state with the effects to perform, in order. Pure and total.

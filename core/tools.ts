@@ -2,7 +2,7 @@
  * The package's tools as the model sees them. They are in every request, so they are terse: the notices that need a
  * field explain it, and each tool validates its own input, with errors that say how to mend the call.
  */
-import { BOOLEAN, INTEGER, object, oneOf, type Schema, STRING, STRINGS } from "./schema.ts";
+import { BOOLEAN, INTEGER, object, oneOf, type Schema, STRING, STRINGS } from "./util/schema.ts";
 
 export interface ToolSpec {
   readonly name: string;

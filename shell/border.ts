@@ -5,7 +5,7 @@
  * That leans on Pi's internals: if they are not as expected, there is no label, and the footer still shows the mode.
  */
 import type { View } from "../core/effect.ts";
-import { oneLine, printable } from "../core/text.ts";
+import { oneLine, printable } from "../core/util/text.ts";
 import type { Context } from "./pi.ts";
 import { type Component, widthOf } from "./render.ts";
 

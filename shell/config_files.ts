@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { BUILTIN_CONFIG, BUILTIN_DIGESTS } from "../core/builtin.ts";
 import type { Site } from "../core/guard/rules.ts";
 import type { ConfigFile, ConfigResult } from "../core/modes/config.ts";
-import { digest } from "../core/text.ts";
+import { digest } from "../core/util/text.ts";
 import { DISK, readText } from "./disk.ts";
 
 export interface Sources {

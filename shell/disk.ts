@@ -1,8 +1,8 @@
 /** The file system, as the guard and the config need to see it. */
 import { readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { MAX_FILE_BYTES, tooLarge } from "../core/file_limit.ts";
-import type { Disk } from "../core/guard/command.ts";
+import { MAX_FILE_BYTES, tooLarge } from "../core/util/file_limit.ts";
+import type { Disk } from "../core/bash/command.ts";
 
 const MAX_LINKS = 40;
 

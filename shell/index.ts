@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { COMMANDS, completeMode } from "../core/commands.ts";
-import { sameJson } from "../core/text.ts";
+import { sameJson } from "../core/util/text.ts";
 import { Agent, modelOf } from "./agent.ts";
 import { parseSources, readSources } from "./config_files.ts";
 import { realPath } from "./disk.ts";

@@ -1,5 +1,5 @@
 /** Text as a component of Pi's terminal UI. Pi's own components would need an import that slows loading. */
-import { printable } from "../core/text.ts";
+import { printable } from "../core/util/text.ts";
 import type { Theme } from "./pi.ts";
 
 export interface Component {

@@ -1,6 +1,6 @@
 /** Other extensions that take the package's names. */
 import { COMMANDS } from "../core/commands.ts";
-import { isWithin } from "../core/path.ts";
+import { isWithin } from "../core/util/path.ts";
 import { realPath } from "./disk.ts";
 import type { Source } from "./pi.ts";
 import type { Session } from "./session.ts";

@@ -2,7 +2,7 @@
 import process from "node:process";
 import type { View } from "../core/effect.ts";
 import type { Event } from "../core/event.ts";
-import { printable, sameJson } from "../core/text.ts";
+import { printable, sameJson } from "../core/util/text.ts";
 import { attachBorder } from "./border.ts";
 import { outputMode } from "./host.ts";
 import { painter } from "./render.ts";

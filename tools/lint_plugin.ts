@@ -2,10 +2,10 @@
 
 /** Each library, with the one module that may import it. */
 const LIBRARIES: Readonly<Record<string, string>> = {
-  "node:path": "core/path.ts",
-  "picomatch/posix.js": "core/glob.ts",
-  "js-yaml": "core/yaml.ts",
-  unbash: "core/guard/syntax.ts",
+  "node:path": "core/util/path.ts",
+  "picomatch/posix.js": "core/util/glob.ts",
+  "js-yaml": "core/util/yaml.ts",
+  unbash: "core/bash/syntax.ts",
 };
 
 const GLOBALS = new Set(
@@ -19,7 +19,7 @@ const plugin: Deno.lint.Plugin = {
   rules: {
     purity: {
       create(context): Deno.lint.LintVisitor {
-        const file = /(?:^|\/)(?<!tests\/)(core\/(?:(?:approval|guard|loop|modes)\/(?:\w+\/)?)?\w+\.ts)$/.exec(
+        const file = /(?:^|\/)(?<!tests\/)(core\/(?:(?:\w+)\/(?:\w+\/)?)?\w+\.ts)$/.exec(
           context.filename,
         )?.[1];
         if (!file) return {};

@@ -1,5 +1,5 @@
 /** A plan, and the Markdown in which the user sees, edits and saves it. */
-import { oneLine, printable } from "../text.ts";
+import { oneLine, printable } from "../util/text.ts";
 
 /** A plan. `text` is what gets built; the other fields are what it says. */
 export type Plan = {

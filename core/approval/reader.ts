@@ -1,5 +1,5 @@
 /** What the user's words mean for the mode. Code decides this, never the model, and in doubt they mean nothing. */
-import { nearest } from "../text.ts";
+import { nearest } from "../util/text.ts";
 import { ASIDES, BUILD, FILLER, GO, LOOKALIKES, YES } from "./phrases.ts";
 
 /**

@@ -1,9 +1,9 @@
 /** The build, held against the plan. */
 import type { FileChange } from "../event.ts";
-import { globMatcher } from "../glob.ts";
+import { globMatcher } from "../util/glob.ts";
 import type { Site } from "../guard/rules.ts";
-import { absolute, isWithin, join } from "../path.ts";
-import { counted, lines, listed, oneLine } from "../text.ts";
+import { absolute, isWithin, join } from "../util/path.ts";
+import { counted, lines, listed, oneLine } from "../util/text.ts";
 import type { Progress } from "./state.ts";
 
 /** A test for the paths that one of the plan's files means. It may be a folder or a glob, and have a remark after it. */

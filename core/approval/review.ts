@@ -2,7 +2,7 @@
 import type { Event } from "../event.ts";
 import { NO_OPTIONS } from "../loop/options.ts";
 import { adding, type Around, complain, type Output, raise, type Step } from "../reducer.ts";
-import { counted, oneLine } from "../text.ts";
+import { counted, oneLine } from "../util/text.ts";
 import { MAX_PLAN_LENGTH, parsePlan } from "./plan.ts";
 import { type ApprovalState, planAtHand, record } from "./state.ts";
 import { showPlan } from "./wording.ts";

@@ -1,7 +1,7 @@
 /** The state of the approval reducer, and how stored entries change it. */
 import type { Entry } from "../entry.ts";
 import { type Step, store } from "../reducer.ts";
-import { tail } from "../text.ts";
+import { tail } from "../util/text.ts";
 import { MAX_PLAN_LENGTH, parsePlan, type Plan } from "./plan.ts";
 
 /** The latest plan, and how far it has come. */

@@ -1,7 +1,7 @@
 /** The `plan` tool. */
 import { adding, answer, type Around, type Output, reject, type Step } from "../reducer.ts";
-import { describeProblems, INTEGER, object, oneOf, STRINGS, TEXT, validate } from "../schema.ts";
-import { counted } from "../text.ts";
+import { describeProblems, INTEGER, object, oneOf, STRINGS, TEXT, validate } from "../util/schema.ts";
+import { counted } from "../util/text.ts";
 import { composePlan, MAX_PLAN_LENGTH } from "./plan.ts";
 import { type ApprovalState, openPlan, record } from "./state.ts";
 import { showPlan } from "./wording.ts";

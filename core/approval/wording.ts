@@ -2,7 +2,7 @@
 import type { Wanted } from "../context.ts";
 import type { Blueprint } from "../loop/loop.ts";
 import type { Around } from "../reducer.ts";
-import { digest, lines, oneLine } from "../text.ts";
+import { digest, lines, oneLine } from "../util/text.ts";
 import { type Plan, planChanges } from "./plan.ts";
 import { type ApprovalState, openPlan } from "./state.ts";
 

@@ -1,8 +1,8 @@
 /** The answers to `/mode status` and `/mode why`. */
 import type { Around } from "../reducer.ts";
 import { isReadOnly } from "../modes/mode.ts";
-import { lines, listed, oneLine } from "../text.ts";
-import type { Classification } from "./command.ts";
+import { lines, listed, oneLine } from "../util/text.ts";
+import type { Classification } from "../bash/command.ts";
 import { type GuardState, judge, rulesOf } from "./reducer.ts";
 import type { Jail, ToolCall } from "./rules.ts";
 import { needOf } from "./verdict.ts";

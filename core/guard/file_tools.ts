@@ -1,5 +1,5 @@
 /** Which paths a call of a file tool names, before the host resolves them. */
-import { isRecord } from "../schema.ts";
+import { isRecord } from "../util/schema.ts";
 
 const PATH_KEY =
   /^(path|file|filename|from|to|source|src|dest|destination|target|old|new|(file|old|new|source|target)_?path)$/i;

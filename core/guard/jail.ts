@@ -1,5 +1,5 @@
 /** What a jail allows, as arguments for bubblewrap and as a profile for `sandbox-exec`. */
-import { dirname, isWithin, join } from "../path.ts";
+import { dirname, isWithin, join } from "../util/path.ts";
 import type { Site } from "./rules.ts";
 
 /** Where tools keep state under home. Each gets an overlay when home as a whole cannot. */

@@ -1,10 +1,10 @@
 /** Which paths a set of rules protects, and which it lets be written. */
-import { globBase, globMatcher } from "../glob.ts";
+import { globBase, globMatcher } from "../util/glob.ts";
 import { isReadOnly } from "../modes/mode.ts";
-import { absolute, dirname, isWithin, shortPath } from "../path.ts";
-import type { Target } from "./command.ts";
+import { absolute, dirname, isWithin, shortPath } from "../util/path.ts";
+import type { Target } from "../bash/command.ts";
 import type { Rules, Site } from "./rules.ts";
-import { isScratch } from "./targets.ts";
+import { isScratch } from "../bash/targets.ts";
 
 /** A glob and a path, both from the project's root unless the glob names a place of its own. */
 function align(glob: string, path: string, site: Site): [string, string] | undefined {

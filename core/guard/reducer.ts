@@ -8,7 +8,7 @@ import type { Entry } from "../entry.ts";
 import type { Event } from "../event.ts";
 import { flagForbids, HELD_BY_FLAG } from "../modes/flag.ts";
 import { isWorking, permissionsOf } from "../modes/mode.ts";
-import { join } from "../path.ts";
+import { join } from "../util/path.ts";
 import {
   adding,
   andThen,
@@ -21,7 +21,7 @@ import {
   store,
   warn,
 } from "../reducer.ts";
-import { clip, lines } from "../text.ts";
+import { clip, lines } from "../util/text.ts";
 import { isOwnFile, isProtected, isWritable } from "./paths.ts";
 import type { Grant, Jail, Rules, ToolCall, Verdict } from "./rules.ts";
 import { judgeToolCall, strictest } from "./verdict.ts";

@@ -1,6 +1,6 @@
 /** What the gate is shown, what it judges by, and what it answers. */
 import type { Permissions } from "../modes/mode.ts";
-import type { Classification, Place, Target } from "./command.ts";
+import type { Classification, Place, Target } from "../bash/command.ts";
 
 /** Where the agent works. All paths are absolute and real. */
 export type Site = {

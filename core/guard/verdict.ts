@@ -1,13 +1,13 @@
 /** The verdict on a tool call. What the guard cannot understand, it does not allow. */
-import { matchesAny } from "../glob.ts";
+import { matchesAny } from "../util/glob.ts";
 import { FILE_TOOLS, isGuarded, isReadOnly, isWorking } from "../modes/mode.ts";
-import { shortPath } from "../path.ts";
-import { oneLine } from "../text.ts";
+import { shortPath } from "../util/path.ts";
+import { oneLine } from "../util/text.ts";
 import { TOOLS } from "../tools.ts";
-import type { Classification, CommandPart, Target } from "./command.ts";
+import type { Classification, CommandPart, Target } from "../bash/command.ts";
 import { isOwnFile, isProtected, isWritable } from "./paths.ts";
 import type { Grant, Jail, Rules, ToolCall, Verdict } from "./rules.ts";
-import { ANY, isKnown } from "./unknown.ts";
+import { ANY, isKnown } from "../bash/unknown.ts";
 import { ADVICE } from "./wording.ts";
 
 type Block = Extract<Verdict, { type: "block" }>;

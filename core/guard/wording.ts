@@ -1,8 +1,8 @@
 /** What the model and the user are told about blocks, the jail and watch. */
 import type { FileChange } from "../event.ts";
 import { isReadOnly, isWorking, type Permissions } from "../modes/mode.ts";
-import { join, shortPath } from "../path.ts";
-import { lines, listed, oneLine, shellQuote } from "../text.ts";
+import { join, shortPath } from "../util/path.ts";
+import { lines, listed, oneLine, shellQuote } from "../util/text.ts";
 import type { Grant, Jail, Site } from "./rules.ts";
 
 function change(mode: Permissions): string {

@@ -1,6 +1,6 @@
 /** A blueprint as the agent or a file gives it. */
-import { object, type Schema, STRING, TEXT, TEXTS } from "../schema.ts";
-import { printable } from "../text.ts";
+import { object, type Schema, STRING, TEXT, TEXTS } from "../util/schema.ts";
+import { printable } from "../util/text.ts";
 import type { Blueprint } from "./loop.ts";
 
 export const BLUEPRINT_SCHEMA: Schema = object({ objective: TEXT }, {

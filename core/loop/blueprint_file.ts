@@ -1,7 +1,7 @@
 /** Reads the YAML that `/loop-save` writes: a blueprint, with the user's checks and limits under the options' names. */
 import type { LoopRequest } from "../event.ts";
-import { BOOLEAN, type Schema, TEXTS } from "../schema.ts";
-import { readYaml } from "../yaml.ts";
+import { BOOLEAN, type Schema, TEXTS } from "../util/schema.ts";
+import { readYaml } from "../util/yaml.ts";
 import { BLUEPRINT_SCHEMA, completeBlueprint, MAX_BLUEPRINT_LENGTH } from "./blueprint.ts";
 import type { Blueprint } from "./loop.ts";
 import { LIMIT_NAMES, type LoopOptions, mergeOptions, withLimit } from "./options.ts";

@@ -1,6 +1,6 @@
 /** Looking at saved loops: `/loop-list`, `/loop-next` and `/loop-save`. */
 import { complain, type Output } from "../reducer.ts";
-import { lines } from "../text.ts";
+import { lines } from "../util/text.ts";
 import { findLoop, type Loop, type LoopState, noSuchLoop } from "./loop.ts";
 import { formatTime } from "./options.ts";
 import { echo, historyTable, OUTCOME_NAMES } from "./report.ts";

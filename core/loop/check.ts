@@ -1,7 +1,7 @@
 /** What running a check comes to, and what can be said against one before it runs. */
-import type { Classification } from "../guard/command.ts";
-import { isKnown } from "../guard/unknown.ts";
-import { oneLine, printable, tail } from "../text.ts";
+import type { Classification } from "../bash/command.ts";
+import { isKnown } from "../bash/unknown.ts";
+import { oneLine, printable, tail } from "../util/text.ts";
 import type { Check, CheckResult } from "./loop.ts";
 import { formatTime } from "./options.ts";
 

@@ -2,7 +2,7 @@
 import type { Entry } from "../entry.ts";
 import type { TreeState } from "../event.ts";
 import { adding, andThen, type Around, type Output, raise, type Step } from "../reducer.ts";
-import { sameJson } from "../text.ts";
+import { sameJson } from "../util/text.ts";
 import { end, iterationSoFar } from "./ending.ts";
 import {
   type CheckResult,

@@ -1,5 +1,5 @@
 /** A loop's options, read out of the text that the user typed. */
-import { nearest } from "../text.ts";
+import { nearest } from "../util/text.ts";
 
 /** A loop's limits and the user's own checks. Times are in milliseconds. */
 export type LoopOptions = {

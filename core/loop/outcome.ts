@@ -1,5 +1,5 @@
 /** When a loop ends, and how. The order of the tests here is their priority. */
-import { counted } from "../text.ts";
+import { counted } from "../util/text.ts";
 import type { Iteration, Loop, Outcome, Run, Usage } from "./loop.ts";
 import { DEFAULT_MAX, formatCost, formatTime, formatTokens, HARD_MAX, type LoopOptions } from "./options.ts";
 

@@ -8,7 +8,7 @@
  */
 import type { Event } from "../event.ts";
 import { type Around, inform, type Step } from "../reducer.ts";
-import { oneLine } from "../text.ts";
+import { oneLine } from "../util/text.ts";
 import { askAbout } from "./catalogue.ts";
 import { end, refusal, reportIfDue } from "./ending.ts";
 import { checksFinished, concludeDone, requestStarting, runEnded } from "./iteration.ts";

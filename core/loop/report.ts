@@ -1,5 +1,5 @@
 /** What the user sees of a loop: the echo of the request, the live widget and the closing table. */
-import { counted, lines, oneLine } from "../text.ts";
+import { counted, lines, oneLine } from "../util/text.ts";
 import { checksOf, findLoop, type Loop, type LoopState, type Outcome, type Run } from "./loop.ts";
 import { DEFAULT_CHECK_TIMEOUT, formatCost, formatTime, formatTokens, type LoopOptions } from "./options.ts";
 import { maxOf, usageOf } from "./outcome.ts";

@@ -1,7 +1,7 @@
 /** `/loop-rewind`: list the files, confirm, keep the present for `undo`, and only then put them back. */
 import type { Event } from "../event.ts";
 import { type Around, complain, inform, type Output, type Step } from "../reducer.ts";
-import { counted, lines, oneLine } from "../text.ts";
+import { counted, lines, oneLine } from "../util/text.ts";
 import { type LoopState, record } from "./loop.ts";
 
 const BUSY = "The agent is at work. Stop it first, with Esc or /loop-stop.";

@@ -1,5 +1,5 @@
 /** What an edit took away from a test file, for the usual runners of JavaScript, Python, Go and Rust. */
-import { counted, listed, oneLine } from "../text.ts";
+import { counted, listed, oneLine } from "../util/text.ts";
 
 interface Language {
   readonly files: RegExp;

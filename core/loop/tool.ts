@@ -1,8 +1,8 @@
 /** The `loop_designer` tool. The agent proposes and reports; it starts nothing and changes no limit. */
 import type { Event } from "../event.ts";
 import { adding, andThen, answer, type Around, inform, type Output, raise, reject, type Step } from "../reducer.ts";
-import { describeProblems, INTEGER, object, oneOf, type Schema, STRING, TEXT, validate } from "../schema.ts";
-import { clip, printable } from "../text.ts";
+import { describeProblems, INTEGER, object, oneOf, type Schema, STRING, TEXT, validate } from "../util/schema.ts";
+import { clip, printable } from "../util/text.ts";
 import { BLUEPRINT_SCHEMA, completeBlueprint, MAX_BLUEPRINT_LENGTH } from "./blueprint.ts";
 import { catalogue } from "./catalogue.ts";
 import { end } from "./ending.ts";

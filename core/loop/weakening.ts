@@ -1,10 +1,10 @@
 /** Whether passing checks still mean what they meant at the baseline: the tests, the scripts that run them, and config. */
 import type { FileChange } from "../event.ts";
-import { classifyCommand } from "../guard/classify.ts";
-import { fillUnknown } from "../guard/unknown.ts";
-import { basename, dirname, join } from "../path.ts";
-import { isRecord } from "../schema.ts";
-import { sameJson } from "../text.ts";
+import { classifyCommand } from "../bash/classify.ts";
+import { fillUnknown } from "../bash/unknown.ts";
+import { basename, dirname, join } from "../util/path.ts";
+import { isRecord } from "../util/schema.ts";
+import { sameJson } from "../util/text.ts";
 import { holdsTests, isTestFile, testsLost } from "./test_files.ts";
 
 /** The text of files at one moment, by their path from the project's root. */

@@ -1,7 +1,7 @@
 /** What the model is told of a loop. The prompts are short, as the user reads them too; the notices hold the rest. */
 import { LOOP_INSTRUCTIONS } from "../builtin.ts";
 import type { Wanted } from "../context.ts";
-import { fenced, lines, oneLine } from "../text.ts";
+import { fenced, lines, oneLine } from "../util/text.ts";
 import {
   type CheckResult,
   checksOf,

@@ -1,9 +1,9 @@
 /** From the text of mode files and config files to a `Config`. A faulty file adds faults and nothing else. */
-import { MAX_FILE_BYTES, tooLarge } from "../file_limit.ts";
-import { basename } from "../path.ts";
-import { isRecord } from "../schema.ts";
-import { didYouMean } from "../text.ts";
-import { readYaml } from "../yaml.ts";
+import { MAX_FILE_BYTES, tooLarge } from "../util/file_limit.ts";
+import { basename } from "../util/path.ts";
+import { isRecord } from "../util/schema.ts";
+import { didYouMean } from "../util/text.ts";
+import { readYaml } from "../util/yaml.ts";
 import { splitFrontMatter } from "./front_matter.ts";
 import { MODE_SCHEMA, PROJECT_SCHEMA, USER_SCHEMA } from "./keys.ts";
 import { type Config, findMode, hasFileTools, type Mode } from "./mode.ts";

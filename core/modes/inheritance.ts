@@ -2,7 +2,7 @@
 import { BUILTIN_CONFIG } from "../builtin.ts";
 import type { Host } from "../event.ts";
 import type { Rules, Site } from "../guard/rules.ts";
-import { INTEGER, object, oneOf, STRING, STRINGS, validate } from "../schema.ts";
+import { INTEGER, object, oneOf, STRING, STRINGS, validate } from "../util/schema.ts";
 import { findMode, permissionsOf } from "./mode.ts";
 
 export const CEILING_VARIABLE = "PI_GEARBOX_CEILING";

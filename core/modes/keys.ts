@@ -1,5 +1,5 @@
 /** The keys of the config files. Validation and the JSON Schema for editors both come from here. */
-import { BOOLEAN, oneOf, type Schema, STRING, TEXT, TEXTS } from "../schema.ts";
+import { BOOLEAN, oneOf, type Schema, STRING, TEXT, TEXTS } from "../util/schema.ts";
 
 function key(schema: Schema, description: string): Schema {
   return { ...schema, description };

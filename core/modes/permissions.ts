@@ -1,5 +1,5 @@
 /** Tells an edit of the config that changes what the agent may do from one that changes only looks or words. */
-import { sameJson } from "../text.ts";
+import { sameJson } from "../util/text.ts";
 import { type Config, permissionsOf } from "./mode.ts";
 
 function flatten(

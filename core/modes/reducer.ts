@@ -20,7 +20,7 @@ import {
   store,
   warn,
 } from "../reducer.ts";
-import { didYouMean, oneLine, sameJson } from "../text.ts";
+import { didYouMean, oneLine, sameJson } from "../util/text.ts";
 import type { ConfigResult } from "./config.ts";
 import { flagForbids, HELD_BY_FLAG } from "./flag.ts";
 import { type Config, findMode, isGuarded, isWorking, type Mode, type ModelChoice } from "./mode.ts";

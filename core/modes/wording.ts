@@ -1,7 +1,7 @@
 /** What the model is told of a mode: the limits, worded from the definition, and then its instructions. */
 import type { Wanted } from "../context.ts";
 import type { Host } from "../event.ts";
-import { digest, lines } from "../text.ts";
+import { digest, lines } from "../util/text.ts";
 import { type BashPolicy, isGuarded, isReadOnly, type Mode } from "./mode.ts";
 
 const SHELL: Readonly<Record<BashPolicy, string | undefined>> = {

@@ -1,7 +1,7 @@
 /** Shell commands, the agent's and a loop's checks alike: what they are, and how they are run under a verdict. */
 import type { Event } from "../../core/event.ts";
-import { classifyCommand } from "../../core/guard/classify.ts";
-import type { Classification } from "../../core/guard/command.ts";
+import { classifyCommand } from "../../core/bash/classify.ts";
+import type { Classification } from "../../core/bash/command.ts";
 import type { Jail, ToolCall, Verdict } from "../../core/guard/rules.ts";
 import { blockedResult, checkFault, checkResult, programsNeeded } from "../../core/loop/check.ts";
 import type { Check, CheckResult } from "../../core/loop/loop.ts";

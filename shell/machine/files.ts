@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { parseBlueprintFile } from "../../core/loop/blueprint_file.ts";
 import type { LoopOptions } from "../../core/loop/options.ts";
-import { writeYaml } from "../../core/yaml.ts";
+import { writeYaml } from "../../core/util/yaml.ts";
 import { DISK, readText } from "../disk.ts";
 import { expandHome } from "../host.ts";
 import type { Session } from "../session.ts";

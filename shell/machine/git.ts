@@ -9,7 +9,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { FileChange, TreeState } from "../../core/event.ts";
 import type { Site } from "../../core/guard/rules.ts";
-import { isWithin, shortPath } from "../../core/path.ts";
+import { isWithin, shortPath } from "../../core/util/path.ts";
 import { attempt, DISK, realPath } from "../disk.ts";
 import { gitDirs } from "../site.ts";
 import { execute, type Options } from "./process.ts";

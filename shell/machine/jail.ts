@@ -23,8 +23,8 @@ import {
   sandboxProfile,
 } from "../../core/guard/jail.ts";
 import type { Jail, Site } from "../../core/guard/rules.ts";
-import { isWithin, shortPath } from "../../core/path.ts";
-import { shellQuote } from "../../core/text.ts";
+import { isWithin, shortPath } from "../../core/util/path.ts";
+import { shellQuote } from "../../core/util/text.ts";
 import { attempt, DISK, realPath } from "../disk.ts";
 import { ignored } from "./git.ts";
 import { execute } from "./process.ts";

@@ -1,7 +1,7 @@
 /** Reads what the test for weakened checks needs out of two snapshots. */
 import type { Site } from "../../core/guard/rules.ts";
 import { filesToRead, findWeakening, scriptsToRead } from "../../core/loop/weakening.ts";
-import { join, shortPath } from "../../core/path.ts";
+import { join, shortPath } from "../../core/util/path.ts";
 import { changesBetween, git, snapshot, submodules } from "./git.ts";
 
 async function readFiles(site: Site, tree: string, wanted: readonly string[]): Promise<Map<string, string>> {

@@ -1,7 +1,7 @@
 /** What commands do. The cases are model-written, from the programs' manuals and from bash's rules. */
 import fc from "fast-check";
 import assert from "node:assert/strict";
-import { TABLES } from "../../core/guard/programs/mod.ts";
+import { TABLES } from "../../core/bash/programs/mod.ts";
 import { classifyCommand } from "../../mod.ts";
 import { CASES } from "../fixtures/commands.ts";
 import { PLACE } from "../support/world.ts";

@@ -5,7 +5,7 @@ import { composePlan, parsePlan } from "../../core/approval/plan.ts";
 import { parseBlueprintFile } from "../../core/loop/blueprint_file.ts";
 import { NO_OPTIONS, parseOptions } from "../../core/loop/options.ts";
 import { testsLost } from "../../core/loop/test_files.ts";
-import { shellQuote } from "../../core/text.ts";
+import { shellQuote } from "../../core/util/text.ts";
 import { classifyCommand, readApproval } from "../../mod.ts";
 import { BLUEPRINT, PLACE, PLAN, readConfig, World } from "../support/world.ts";
 

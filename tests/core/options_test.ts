@@ -3,7 +3,7 @@ import { loopPrefix } from "../../core/commands.ts";
 import { parseBlueprintFile } from "../../core/loop/blueprint_file.ts";
 import { checkResult, programsNeeded } from "../../core/loop/check.ts";
 import { NO_OPTIONS, parseOptions } from "../../core/loop/options.ts";
-import { writeYaml } from "../../core/yaml.ts";
+import { writeYaml } from "../../core/util/yaml.ts";
 import { shell } from "../support/world.ts";
 
 Deno.test("parseOptions: options stand anywhere, and the rest is the objective", () => {

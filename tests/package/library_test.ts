@@ -46,7 +46,7 @@ Deno.test("the purity rule catches clocks, randomness, locales and I/O in core/,
   ];
   assert.deepEqual(impure.filter((source) => faults("/tests/repo/core/a.ts", source) === 0), []);
   assert.deepEqual([
-    faults("/repo/core/yaml.ts", "import 'js-yaml'; Math.max(1)"),
+    faults("/repo/core/util/yaml.ts", "import 'js-yaml'; Math.max(1)"),
     faults("/core/repo/shell/a.ts", "Date.now()"),
     faults("/repo/tests/core/a.ts", "Deno.test()"),
   ], [0, 0, 0]);

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import process from "node:process";
-import { shellQuote } from "../../core/text.ts";
+import { shellQuote } from "../../core/util/text.ts";
 import { NODE, ROOT } from "./machine.ts";
 
 const NOBODY = 65534;

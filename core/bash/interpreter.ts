@@ -1,5 +1,5 @@
 /** The one interpreter of the program tables: from a simple command's words to what it does. */
-import { absolute, basename } from "../path.ts";
+import { absolute, basename } from "../util/path.ts";
 import { type CommandPart, type Place, type Target, worse } from "./command.ts";
 import { type Args, has, hasExactly, readArgs, valuesOf } from "./options.ts";
 import { lookup, type Program } from "./program.ts";

@@ -1,5 +1,5 @@
 /** HTTP clients: a GET is a read, and any other request reaches outside. */
-import { basename } from "../../path.ts";
+import { basename } from "../../util/path.ts";
 import type { CommandEffect, Reach } from "../command.ts";
 import { has, valuesOf } from "../options.ts";
 import { ANY, FETCHED, isKnown, isWild, NUMBER } from "../unknown.ts";

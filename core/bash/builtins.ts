@@ -1,5 +1,5 @@
 /** The shell's own commands that change what later words mean. Those that do not are rows in `programs/system.ts`. */
-import { isWithin } from "../path.ts";
+import { isWithin } from "../util/path.ts";
 import { isHarmless } from "./environment.ts";
 import { variable } from "./expansion.ts";
 import { enter } from "./interpreter.ts";

@@ -1,6 +1,6 @@
 /** From the words that name files to what they really touch, and whether that is only scratch. */
-import { globMatcher } from "../glob.ts";
-import { absolute, basename, dirname, isWithin } from "../path.ts";
+import { globMatcher } from "../util/glob.ts";
+import { absolute, basename, dirname, isWithin } from "../util/path.ts";
 import type { CommandEffect, Disk, Place, Target } from "./command.ts";
 import { fillUnknown, isKnown, mayLeaveFolder } from "./unknown.ts";
 
