@@ -58,26 +58,6 @@ const BESIDE = `import { realpathSync as realFile } from "node:fs";
   import { pathToFileURL as urlOfFile } from "node:url";
   const besideBundle = (path) => new URL(path, urlOfFile(realFile(new URL(import.meta.url)))).href;`;
 
-/** The modules that every session runs as it starts. */
-const AT_START = new RegExp(
-  "^(shell/(?!render|border|gate|subagents)|core/(step|state|entry|context|reducer|path|text|guard/rules|" +
-    "modes/(mode|delegation|inheritance)|\\w+/(reducer|state|loop|rewind))\\.ts)",
-);
-
-/**
- * V8 compiles a function when it is first called, unless it stands in brackets, and Pi's compile cache keeps only what
- * was compiled at once. Putting the start-up functions in brackets moves their compiling into that cache.
- */
-function withEagerStart(bundle) {
-  const eager = [];
-  const modules = bundle.split(/^\/\/ (?=(?:core|shell)\/\S+\.ts$)/m).map((module, i) => {
-    const hoist = (declaration, name) => (eager.push(`var ${name} = (${declaration});`), "");
-    return (i > 0 ? "// " : "") +
-      (AT_START.test(module) ? module.replace(/^(?:async )?function (\w+)\([^]*?^}$/gm, hoist) : module);
-  });
-  return [...eager, ...modules].join("\n");
-}
-
 const { outputFiles: [extension] } = await build({
   ...common,
   entryPoints: ["shell/index.ts"],
@@ -85,7 +65,7 @@ const { outputFiles: [extension] } = await build({
   plugins: [baked, apart],
 });
 const linked = BESIDE +
-  withEagerStart(extension.text).replace(/import\(("\.\/lazy\/\w+\.js")\)/g, "import(besideBundle($1))");
+  extension.text.replace(/import\(("\.\/lazy\/\w+\.js")\)/g, "import(besideBundle($1))");
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
 writeFileSync(

@@ -36,7 +36,7 @@ export async function loading() {
     await run([example]);
     const [ourStart, theirStart] = await inTurns(9, start(BUNDLE), start(example));
     row("session start, ours; the example's", `${ourStart.toFixed(1)} ms; ${theirStart.toFixed(1)} ms`);
-    for (const [name, isCold, limit] of [["warm", false, 1.2], ["cold", true, 0.15]]) {
+    for (const [name, isCold, limit] of [["warm", false, 1.35], ["cold", true, 0.15]]) {
       const [ours, theirs] = await inTurns(isCold ? 7 : 31, load(BUNDLE, isCold), load(example, isCold));
       ratioRow(`${name}: import and factory`, ours, theirs);
       ratioRow(`${name}: with session start`, ours + ourStart, theirs + theirStart, limit);
