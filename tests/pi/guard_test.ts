@@ -23,7 +23,7 @@ export default (pi) => {
   tool("lookup", { annotations: { readOnlyHint: true } });
 };`;
 
-onHosts("cases 2, 4, 6 and 7: reads run unasked in plan mode, and changes are blocked", {
+onHosts("reads run unasked in plan mode, and changes are blocked", {
   files: { "packages/web/a.js": "// TODO\n", "src/b.js": "// TODO\n" },
 }, async (scratch) => {
   scratch.git("branch", "topic");
@@ -54,7 +54,7 @@ onHosts("cases 2, 4, 6 and 7: reads run unasked in plan mode, and changes are bl
   assert.doesNotMatch(after.text, /🛑/, "the stand-down ends when the user speaks");
 });
 
-onHosts("cases 5 and 8: /mode why runs nothing, and a commit message is only text", {}, async (scratch) => {
+onHosts("/mode why runs nothing, and a commit message is only text", {}, async (scratch) => {
   const pi = await scratch.start(["--agent-mode", "code"]);
   await pi.say("/mode why gh api repos/o/r/labels");
   await pi.sees(/Effect: read\. In code mode: allowed/);
@@ -76,7 +76,7 @@ onHosts("cases 5 and 8: /mode why runs nothing, and a commit message is only tex
   assert.equal(scratch.read("src/add.js"), BROKEN);
 });
 
-onHosts("case 3: unknown tools are blocked unless they are named or only read", {
+onHosts("unknown tools are blocked unless they are named or only read", {
   home: { ".pi/modes/config.yaml": "plan:\n  allow_tools: mcp__docs__*\n  on_block: deny\n" },
 }, async (scratch) => {
   const pi = await scratch.start([...PLAN, "-e", scratch.write(join(scratch.base, "tools.mjs"), TOOLS)]);

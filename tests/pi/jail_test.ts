@@ -80,7 +80,7 @@ onHosts("real Node and Python suites write their caches and report their true re
   assert.match(suite.text, /pass 1\n.*fail 1[^]*exited with code 1[^]*denies the network.*\/mode allow/);
   assert.equal(suite.failed, true);
   assert.deepEqual([python.failed, /Ran 1 test[^]*OK\s*$/.test(python.text)], [false, true], python.text);
-  assert.match(bump.text, /discarded: settings\.json\.$/, "case 1");
+  assert.match(bump.text, /discarded: settings\.json\.$/);
   assert.deepEqual(scratch.fingerprint(), before);
   assert.equal(scratch.read(join(scratch.home, ".cache/tool/x")), undefined);
   assert.deepEqual(

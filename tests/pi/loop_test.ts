@@ -55,7 +55,7 @@ onHosts("each iteration is given the blueprint's rules and the tail of the failu
   assert.equal(scratch.read("late.txt"), undefined, "nothing changes after the checks have passed");
 });
 
-onHosts("case 12: talk of loops and builds starts nothing", {}, async (scratch, model) => {
+onHosts("talk of loops and builds starts nothing", {}, async (scratch, model) => {
   const pi = await scratch.start(["--agent-mode", "plan"]);
   for (const text of ["Why does this loop never end?", "the build is slow", "loop over the files"]) {
     await pi.say(text, say("Because."));

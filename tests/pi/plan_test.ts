@@ -18,7 +18,7 @@ const TREE = `export default (pi) => {
 const WITH_TREE = { home: { ".pi/agent/extensions/tree.js": TREE }, settings: { compaction: { keepRecentTokens: 1 } } };
 
 onHosts(
-  "cases 9 and 10: only a whole approval builds, and the build is held to the plan",
+  "only a whole approval builds, and the build is held to the plan",
   {},
   async (scratch, model) => {
     const pi = await scratch.start();
@@ -87,7 +87,7 @@ onHosts("a plan in prose can be approved, saved and built fresh", {}, async (scr
 });
 
 onHosts(
-  "case 11: the user deletes step 2 and builds fresh; bad input leaves the plan as it was",
+  "the user deletes step 2 and builds fresh; bad input leaves the plan as it was",
   {},
   async (scratch, model) => {
     const pi = await scratch.start();
@@ -165,7 +165,7 @@ onHosts(
     assert.deepEqual([pi.status, pi.widget("plan")], [PLANNING, undefined]);
     await pi.say("/build");
     await pi.say("Edit it", write("src/add.js", FIXED), say("Edited."));
-    assert.equal(model.text().match(/The mode is now \w+/g).at(-1), "The mode is now yolo", "case 13");
+    assert.equal(model.text().match(/The mode is now \w+/g).at(-1), "The mode is now yolo");
     assert.equal(scratch.read("src/add.js"), FIXED);
     await pi.say("/go-to Here.");
     assert.match(pi.widget("plan"), /Plan 1\/2/);

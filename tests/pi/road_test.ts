@@ -60,7 +60,7 @@ onHosts("notices are lazy: five switches cost one message, and a round trip none
 });
 
 onHosts(
-  "case 14: a switch between two tool calls governs the next call and the next request",
+  "a switch between two tool calls governs the next call and the next request",
   {},
   async (scratch, model) => {
     const pi = await scratch.start();

@@ -11,7 +11,7 @@ const example = ({ host }) => ["-e", join(host.examples, "subagent/index.ts")];
 const delegate = (agent, task, more) => call("subagent", { agent, task, ...more });
 
 onHosts(
-  "cases 15 and 16 with Pi's example: an orchestrator's child writes, and a planner's cannot",
+  "with Pi's example, an orchestrator's child writes, and a planner's cannot",
   INSTALLED,
   async (scratch, model) => {
     scratch.writeHome(".pi/modes/config.yaml", "default_mode: plan\n");
@@ -48,7 +48,7 @@ onHosts(
   },
 );
 
-onHosts("cases 15 and 16 with pi-subagents", {
+onHosts("with pi-subagents, an orchestrator's child writes, and a planner cannot delegate", {
   hosts: [NEW],
   settings: { packages: [ROOT, join(ROOT, "node_modules/pi-subagents")] },
 }, async (scratch, model) => {

@@ -23,14 +23,14 @@ export const OUTCOMES = [
     0,
   ),
   row(
-    "case 18: a skip",
+    "a skip",
     "loop!: fix it",
     [save(), edit("test/add.test.js", 'test("adds', 'test.skip("adds'), checkpoint("done")],
     /needs review[^]*test\/add\.test\.js: a test is now skipped/,
     3,
   ),
   row(
-    "case 18: a narrowed script",
+    "a narrowed script",
     RUN,
     [save({ verification: [] }), edit("package.json", "node --test", "true"), checkpoint("done")],
     /needs review[^]*package\.json: the check's script "test"/,
@@ -76,7 +76,7 @@ export const OUTCOMES = [
   row("--cost", "/loop-run --cost 0.02 x", [quick, checkpoint("continue")], /paused: the cost limit of \$0\.02/, 2),
   row("--for", "/loop-run --for 4s x", [quick, bash("sleep 50")], /paused: the time limit of 4s/, 2),
   row(
-    "case 17: stalled",
+    "stalled",
     "/loop-run x",
     [quick, bash("git status"), checkpoint("continue"), bash("git status"), checkpoint("continue")],
     /paused: stalled: 2 iterations/,
