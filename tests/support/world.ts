@@ -76,7 +76,7 @@ export class World {
   now = 0;
   #ids = 0;
 
-  constructor({ config, history = [], rivals = [], ...host } = {}) {
+  constructor({ config, history = [], rivals = [], previous, ...host } = {}) {
     this.state = initialState(BUILTIN_CONFIG);
     this.history = [...history];
     this.send({
@@ -86,6 +86,7 @@ export class World {
       history,
       model: { model: "own", thinking: "off" },
       rivals,
+      previous,
     });
   }
 
@@ -174,31 +175,58 @@ export class World {
     return event ? this.send(event) : [];
   }
 
+  get mode() {
+    return this.state.modes.current;
+  }
+
+  /** How the latest loop ended, or "running". */
+  get outcome() {
+    return this.state.loops.run ? "running" : this.state.loops.loops.at(-1)?.outcome?.kind;
+  }
+
+  get dialogs() {
+    return this.effects.filter(({ type }) => ["choose", "confirm", "ask_text"].includes(type));
+  }
+
+  /** All that the user has been told. */
+  get shown() {
+    return this.effects.filter(({ type }) => type === "notify" || type === "print").map(({ text }) => text).join("\n");
+  }
+
+  /** Lets a requested loop begin: its checks can run, and its first snapshot is taken. */
+  prepare(snapshot = "t0") {
+    const tree = { snapshot, fingerprint: snapshot };
+    this.send({ type: "loop_prepared", token: this.last("prepare_loop").token, tree, faults: [] });
+  }
+
+  vet(faults = []) {
+    return this.send({ ...this.last("vet_checks").event, faults });
+  }
+
   /** Takes a requested loop as far as its first checks. */
   design(blueprint = {}) {
-    this.send({
-      type: "loop_prepared",
-      token: this.last("prepare_loop").token,
-      tree: { snapshot: "t0", fingerprint: "t0" },
-      faults: [],
-    });
+    this.prepare();
     this.request();
     this.tool("loop_designer", { ...BLUEPRINT, ...blueprint });
-    this.send(this.last("vet_checks").event);
+    this.vet();
     this.finish("");
     this.request();
   }
 
-  /** Answers the running checks. */
-  checks(passed, tree = "t0") {
-    const { token, checks } = this.last("run_checks");
-    for (const { command } of checks) this.send({ type: "check_finished", token, result: result(command, passed) });
+  /** Answers running checks: all alike, or each by a list. */
+  checks(passed, tree = "t0", { token, checks } = this.last("run_checks")) {
+    checks.forEach(({ command }, i) =>
+      this.send({ type: "check_finished", token, result: result(command, passed[i] ?? passed) })
+    );
     const state = { snapshot: tree, fingerprint: tree };
-    if (
-      this.send({ type: "checks_finished", token, before: state, after: state }).some(({ type }) =>
-        type === "pass_request"
-      )
-    ) this.context();
+    const effects = this.send({ type: "checks_finished", token, before: state, after: state });
+    if (effects.some(({ type }) => type === "pass_request")) this.context();
+  }
+
+  /** Answers the proofs of a "done", if they were asked for. */
+  prove(verdict = "pass") {
+    const { token } = this.last("assess_weakening") ?? {};
+    if (token) this.send({ type: "weakening_assessed", token, findings: verdict === "pass" ? [] : ["a skip"] });
   }
 
   checkpoint(status, passed, tree, nextPrompt = "Go on") {
