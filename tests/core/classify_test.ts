@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { TABLES } from "../../core/bash/programs/mod.ts";
 import { classifyCommand } from "../../mod.ts";
 import { CASES } from "../fixtures/commands.ts";
-import { PLACE } from "../support/world.ts";
 
+const PLACE = { cwd: "/project", home: "/home/user", tempDir: "/tmp" };
 const effectOf = (command, place = PLACE) => classifyCommand(command, place).effect;
 const ORDER = ["read", "scratch", "run", "write", "destroy", "unparsed"];
 
@@ -81,6 +81,19 @@ Deno.test("classifyCommand: what is too large, too deep or not text is refused w
   ]);
   assert.equal(effectOf(`echo $((${"1+".repeat(10_000)}1))`), "read");
   assert.match(reasonFor("ls \0\x01\x02"), /control characters/);
+});
+
+Deno.test("classifyCommand: a refusal gives its reason and no parts", () => {
+  const tooDeep = { effect: "unparsed", parts: [], reason: "it is over 64 levels deep" };
+  const deep = (open, inner, close) => open.repeat(20_000) + inner + close.repeat(20_000);
+  for (
+    const command of [deep("( ", "ls", " )"), `[[ ${deep("( ", "a", " )")} ]]`]
+  ) {
+    assert.deepEqual(classifyCommand(command, PLACE), tooDeep, command.slice(0, 20));
+  }
+  for (const command of ['rm a; echo "open', "{ ls &; }", "for i in a; do ls &; done", "ls & ; ls"]) {
+    assert.match(classifyCommand(command, PLACE).reason, /^syntax error: /, command);
+  }
 });
 
 Deno.test("classifyCommand: the temp directory is judged by real path, and a project in it is still the project", () => {
