@@ -27,36 +27,49 @@ export {
   type ToolCall,
   type Verdict,
 } from "./core/guard/rules.ts";
+export type { HostFiles } from "./core/guard/protection.ts";
 
 export { readApproval, type Reading } from "./core/approval/reader.ts";
 
-export { BUILTIN_CONFIG } from "./core/builtin.ts";
-export { type ConfigFile, type ConfigResult, parseConfig } from "./core/modes/config.ts";
-export type { BashPolicy, Config, Mode, ModelChoice, Permissions } from "./core/modes/mode.ts";
+export { BUILTIN_CONFIG } from "./core/modes/builtin.ts";
+export { type ConfigFile, parseConfig } from "./core/modes/config.ts";
+export type { BashPolicy, Config, ConfigResult, Mode, ModelChoice, Permissions } from "./core/modes/mode.ts";
 
 export { step } from "./core/step.ts";
-export { aroundOf, initialState, type State } from "./core/state.ts";
-export { type Entry, writeEntry } from "./core/entry.ts";
-export type * from "./core/event.ts";
-export type * from "./core/effect.ts";
+export { initialState, situationOf, situationOf as aroundOf, type State } from "./core/state.ts";
+export type {
+  AgentInput,
+  Answer,
+  HistoryItem,
+  Input,
+  MessageRef,
+  SessionInput,
+  UserInput,
+} from "./core/protocol/input.ts";
+export type * from "./core/protocol/effect.ts";
+export { type Entry, writeEntry } from "./core/protocol/entry.ts";
+export { TOOLS, type ToolSpec } from "./core/protocol/tools.ts";
+export { type Command, COMMANDS, completeMode } from "./core/session/commands.ts";
+export type { Setup } from "./core/session/setup.ts";
+export { oneLine, printable } from "./core/util/text.ts";
 
-export type { Around, Output, Step } from "./core/reducer.ts";
+export type { Event, Output, Situation, Step } from "./core/reducer.ts";
+export type * from "./core/protocol/signal.ts";
 export { type ModesState, stepModes } from "./core/modes/reducer.ts";
-export { type GuardState, stepGuard } from "./core/guard/reducer.ts";
+export { stepGuard } from "./core/guard/reducer.ts";
 export { stepApproval } from "./core/approval/reducer.ts";
 export { stepLoops } from "./core/loop/reducer.ts";
+export type { SessionState } from "./core/session/reducer.ts";
+export type { DialogsState } from "./core/dialogs/reducer.ts";
+export type { Asked, GuardState } from "./core/guard/state.ts";
 export type { Plan } from "./core/approval/plan.ts";
 export type { ApprovalState, Progress } from "./core/approval/state.ts";
-export type {
-  Blueprint,
-  Check,
-  CheckResult,
-  Iteration,
-  Loop,
-  LoopState,
-  Outcome,
-  Run,
-  Usage,
-} from "./core/loop/loop.ts";
+export type { Blueprint, Check, CheckResult, Iteration, Loop, LoopRequest, Usage } from "./core/loop/loop.ts";
+export type { Held, Run, RunBase, Underway } from "./core/loop/run.ts";
+export type { LoopState, Save } from "./core/loop/state.ts";
 export type { LoopOptions } from "./core/loop/options.ts";
-export type { ContextState } from "./core/context.ts";
+export type { Finding, Outcome, Proof } from "./core/proof/proof.ts";
+export type * from "./core/rewind/files.ts";
+export type { RewindState } from "./core/rewind/reducer.ts";
+export type { Notice, Notices } from "./core/notices/notice.ts";
+export type { ContextState } from "./core/notices/reducer.ts";

@@ -1,33 +1,67 @@
 /** What all reducers have in common. */
-import type { Effect } from "./effect.ts";
-import type { Entry } from "./entry.ts";
-import type { Event, Host } from "./event.ts";
+import type { Loop } from "./loop/loop.ts";
 import type { Config, Mode } from "./modes/mode.ts";
+import type { Effect } from "./protocol/effect.ts";
+import type { Entry } from "./protocol/entry.ts";
+import type { Input } from "./protocol/input.ts";
+import type { Dialog, Signal } from "./protocol/signal.ts";
+import type { Setup } from "./session/setup.ts";
 
-/** What a reducer asks for: an effect for the shell, or a further event for the other reducers. */
-export type Output = Effect | { readonly type: "raise"; readonly event: Event };
+/** What a reducer is shown: an input from the host, or a signal from another reducer. */
+export type Event = Input | Signal;
+
+export type EventOf<Type extends Event["type"]> = Extract<Event, { type: Type }>;
+
+/** What a reducer asks for: an effect for the host, or a signal for the other reducers. */
+export type Output = Effect | { readonly type: "raise"; readonly signal: Signal };
 
 /** A reducer's answer. */
 export type Step<S> = readonly [state: S, outputs: readonly Output[]];
 
 /** All that a reducer may know of the others. */
-export type Around = {
+export type Situation = {
   readonly now: number;
-  readonly host: Host;
+  readonly setup: Setup;
   readonly config: Config;
   readonly mode: Mode;
   /** The mode that "build" goes to. */
   readonly working: Mode;
-  /** The agent is at work, or has been sent a prompt. */
-  readonly running: boolean;
+  /** The agent is in a turn, or has been sent a prompt. */
+  readonly inTurn: boolean;
   /** A loop is under way. */
   readonly looping: boolean;
   /** The agent has ended an iteration, so it may change nothing until the next begins. */
-  readonly sealed: boolean;
+  readonly iterationEnded: boolean;
+  /** A loop has been stopped in mid-turn, and the turn has yet to end. */
+  readonly stopping: boolean;
+  /** The loop that was last started. */
+  readonly lastRun?: Loop;
 };
 
-export function raise(event: Event): Output {
-  return { type: "raise", event };
+/** A reducer, as a table by the type of event. `step.ts` makes the compiler prove that no event is in no table. */
+export type Handlers<S> = {
+  readonly [Type in Event["type"]]?: (state: S, event: EventOf<Type>, situation: Situation) => Step<S>;
+};
+
+export function reduce<S>(handlers: Handlers<S>, state: S, event: Event, situation: Situation): Step<S> {
+  const handler = handlers[event.type] as ((state: S, event: Event, situation: Situation) => Step<S>) | undefined;
+  return handler?.(state, event, situation) ?? [state, []];
+}
+
+export function raise(signal: Signal): Output {
+  return { type: "raise", signal };
+}
+
+export function ask(dialog: Dialog): Output {
+  return raise({ type: "dialog_needed", dialog });
+}
+
+export function prompt(text: string): Output {
+  return raise({ type: "prompt_ready", text });
+}
+
+export function mistake(text: string): Effect {
+  return { type: "mistake", text };
 }
 
 export function store(entry: Entry): Effect {

@@ -1,65 +1,69 @@
 /** The whole state, and what is derived from it. */
 import { type ApprovalState, INITIAL_APPROVAL } from "./approval/state.ts";
 import { planWidget } from "./approval/wording.ts";
-import { type ContextState, INITIAL_CONTEXT } from "./context.ts";
-import type { Summary, View } from "./effect.ts";
-import type { Host } from "./event.ts";
-import { type GuardState, INITIAL_GUARD, rulesOf } from "./guard/reducer.ts";
-import { type Rules, siteOf } from "./guard/rules.ts";
+import { type DialogsState, INITIAL_DIALOGS } from "./dialogs/reducer.ts";
+import type { Rules } from "./guard/rules.ts";
+import { type GuardState, INITIAL_GUARD, rulesOf } from "./guard/state.ts";
 import { hasLimits } from "./guard/verdict.ts";
 import { statusOf } from "./loop/catalogue.ts";
-import { findLoop, INITIAL_LOOPS, type LoopState } from "./loop/loop.ts";
 import { loopWidget } from "./loop/report.ts";
+import { findLoop, hasIterationEnded, INITIAL_LOOPS, lastStarted, type LoopState } from "./loop/state.ts";
 import type { Config } from "./modes/mode.ts";
 import { currentMode, initialModes, type ModesState, workingMode } from "./modes/reducer.ts";
-import type { Around } from "./reducer.ts";
+import { type ContextState, INITIAL_CONTEXT } from "./notices/reducer.ts";
+import type { Effect, Summary, View } from "./protocol/effect.ts";
+import type { Situation } from "./reducer.ts";
+import { INITIAL_REWIND, type RewindState } from "./rewind/reducer.ts";
+import { INITIAL_SESSION, type SessionState } from "./session/reducer.ts";
+import { sameJson } from "./util/text.ts";
 
 /** All that the core knows. It is readonly JSON. */
 export type State = {
   readonly now: number;
-  readonly host: Host;
-  /** The agent is at work, or has been sent a prompt. */
-  readonly running: boolean;
-  /** Text that waits for an aborted run to end. */
-  readonly waitingText?: string;
+  readonly session: SessionState;
   readonly modes: ModesState;
   readonly guard: GuardState;
-  readonly approval: ApprovalState;
+  readonly dialogs: DialogsState;
   readonly loops: LoopState;
+  readonly rewind: RewindState;
+  readonly approval: ApprovalState;
   readonly context: ContextState;
 };
 
-/** The state before any event, in the config's default mode. `session_started` says where the session runs. */
+/** The state before any input, in the config's default mode. `session_started` says where the session runs. */
 export function initialState(config: Config): State {
   return {
     now: 0,
-    host: { ...siteOf({ cwd: "/", home: "/", tempDir: "/tmp" }), hasUI: false, isChild: false, ceilings: [] },
-    running: false,
+    session: INITIAL_SESSION,
     modes: initialModes(config),
     guard: INITIAL_GUARD,
-    approval: INITIAL_APPROVAL,
+    dialogs: INITIAL_DIALOGS,
     loops: INITIAL_LOOPS,
+    rewind: INITIAL_REWIND,
+    approval: INITIAL_APPROVAL,
     context: INITIAL_CONTEXT,
   };
 }
 
 /** What each reducer may know of the others. */
-export function aroundOf({ now, host, running, modes, loops: { run, closing } }: State): Around {
+export function situationOf({ now, session: { setup, inTurn }, modes, loops }: State): Situation {
   return {
     now,
-    host,
-    running,
+    setup,
+    inTurn,
     config: modes.config,
     mode: currentMode(modes),
     working: workingMode(modes),
-    looping: run !== undefined,
-    sealed: closing !== undefined || run?.phase === "due" || run?.phase === "checking",
+    looping: loops.run !== undefined,
+    iterationEnded: hasIterationEnded(loops),
+    stopping: inTurn && loops.requestsLeft === 0,
+    lastRun: lastStarted(loops),
   };
 }
 
-/** The rules of this process, after those of the processes above it. */
-export function ceilingsOf(state: State): Rules[] {
-  return [...state.host.ceilings, rulesOf(state.guard, aroundOf(state))];
+/** The rules of this session, after those of the sessions above it. */
+function ceilingsOf(state: State): Rules[] {
+  return [...state.session.setup.ceilings, rulesOf(state.guard, situationOf(state))];
 }
 
 /** Whether a tool call must be looked into before it is judged. If not, no parser need be loaded. */
@@ -67,7 +71,12 @@ export function needsFacts(state: State): boolean {
   return ceilingsOf(state).some(hasLimits);
 }
 
-export function viewOf(state: State): View {
+/** Whether nothing is under way that a process with no UI must stay for. */
+export function isAtRest({ session, loops }: State): boolean {
+  return !session.inTurn && !loops.run;
+}
+
+function viewOf(state: State): View {
   const { status, border_label: label, border_style: style } = currentMode(state.modes);
   return {
     status,
@@ -79,12 +88,25 @@ export function viewOf(state: State): View {
   };
 }
 
-export function summaryOf({ modes, guard, approval: { plan }, loops }: State): Summary {
+function summaryOf({ modes, guard, approval: { plan }, loops }: State): Summary {
   const loop = findLoop(loops, loops.latest);
   return {
     mode: modes.current,
     standDown: guard.standDown,
-    plan: plan && { revision: plan.revision, status: plan.status, steps: plan.steps.length, done: plan.ticked.length },
+    plan: plan && { revision: plan.id, status: plan.status, steps: plan.steps.length, done: plan.ticked.length },
     loop: loop && { id: loop.id, status: statusOf(loop, loops), iterations: loop.iterations.length },
   };
+}
+
+/** The effects that keep the host in step with the state: one for each derived value that has changed. */
+export function derivedEffects(before: State | undefined, after: State): Effect[] {
+  const ifChanged = <T>(derive: (state: State) => T, effect: (value: T) => Effect): Effect[] => {
+    const value = derive(after);
+    return before && sameJson(derive(before), value) ? [] : [effect(value)];
+  };
+  return [
+    ...ifChanged(ceilingsOf, (ceilings) => ({ type: "hand_down", ceilings })),
+    ...ifChanged(viewOf, (view) => ({ type: "show", view })),
+    ...ifChanged(summaryOf, (summary) => ({ type: "announce", summary })),
+  ];
 }

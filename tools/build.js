@@ -22,7 +22,7 @@ async function evaluate(path) {
   return import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`);
 }
 
-const builtin = await evaluate("core/builtin.ts");
+const builtin = await evaluate("core/modes/builtin.ts");
 
 /** Puts the built-in modes in as values, so that start-up parses no YAML. */
 const baked = {
@@ -30,7 +30,7 @@ const baked = {
   setup({ onLoad }) {
     const contents = Object.entries(builtin).map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`)
       .join("\n");
-    onLoad({ filter: /core[/\\]builtin\.ts$/ }, () => ({ contents }));
+    onLoad({ filter: /modes[/\\]builtin\.ts$/ }, () => ({ contents }));
   },
 };
 
@@ -60,7 +60,7 @@ const BESIDE = `import { realpathSync as realFile } from "node:fs";
 
 const { outputFiles: [extension] } = await build({
   ...common,
-  entryPoints: ["shell/index.ts"],
+  entryPoints: ["shell/pi/index.ts"],
   write: false,
   plugins: [baked, apart],
 });
@@ -81,7 +81,14 @@ await Promise.all([
     outfile: "dist/lazy/picomatch.cjs",
     format: "cjs",
   }),
-  build({ ...common, entryPoints: ["mod.ts"], outfile: "dist/mod.js", packages: "external", plugins: [baked] }),
+  build({
+    ...common,
+    entryPoints: { mod: "mod.ts", runtime: "shell/runtime/mod.ts" },
+    outdir: "dist/lib",
+    splitting: true,
+    packages: "external",
+    plugins: [baked],
+  }),
 ]);
 
 const { forEditors, PROJECT_SCHEMA, USER_SCHEMA } = await evaluate("core/modes/keys.ts");

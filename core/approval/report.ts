@@ -1,7 +1,7 @@
 /** The build, held against the plan. */
-import type { FileChange } from "../event.ts";
-import { globMatcher } from "../util/glob.ts";
 import type { Site } from "../guard/rules.ts";
+import type { FileChange } from "../rewind/files.ts";
+import { globMatcher } from "../util/glob.ts";
 import { absolute, isWithin, join } from "../util/path.ts";
 import { counted, lines, listed, oneLine } from "../util/text.ts";
 import type { Progress } from "./state.ts";

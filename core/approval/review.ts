@@ -1,47 +1,47 @@
 /** `/plan-review`: the dialog, and editing the plan's text. */
-import type { Event } from "../event.ts";
 import { NO_OPTIONS } from "../loop/options.ts";
-import { adding, type Around, complain, type Output, raise, type Step } from "../reducer.ts";
+import type { Signal } from "../protocol/signal.ts";
+import { adding, ask, complain, type EventOf, type Output, raise, type Situation, type Step } from "../reducer.ts";
 import { counted, oneLine } from "../util/text.ts";
 import { MAX_PLAN_LENGTH, parsePlan } from "./plan.ts";
-import { type ApprovalState, planAtHand, record } from "./state.ts";
+import { type ApprovalState, latestId, planAtHand, recordPlan } from "./state.ts";
 import { showPlan } from "./wording.ts";
 
 export const STALE = "The plan has changed since that dialog opened. Look at the new one first: /plan-review.";
 
-export function revisionOf({ plan }: ApprovalState): number {
-  return plan?.revision ?? 0;
-}
-
-export function reviewPlan(state: ApprovalState, editing: boolean, { host, working, running }: Around): Output {
+export function reviewPlan(state: ApprovalState, editing: boolean, { setup, working, inTurn }: Situation): Output {
   const plan = planAtHand(state);
   if (!plan) return complain("There is no plan to review. Ask for one with /plan <task>.");
-  if (!host.hasUI) return { type: "print", text: plan.text };
-  if (running) return complain("The agent is still running. Review the plan when it has finished, or press Esc.");
-  const revision = revisionOf(state);
+  if (!setup.hasUI) return { type: "print", text: plan.text };
+  if (inTurn) return complain("The agent is still running. Review the plan when it has finished, or press Esc.");
+  const id = latestId(state);
   if (editing) {
-    return { type: "ask_text", title: "Edit the plan", draft: plan.text, event: { type: "plan_edited", revision } };
+    return ask({
+      type: "ask_text",
+      title: "Edit the plan",
+      draft: plan.text,
+      signal: { type: "plan_edited", plan: id },
+    });
   }
-  const build = { type: "build_asked", task: "", start: true, revision } as const satisfies Event;
-  return {
+  const build = { type: "build_asked", task: "", start: true, plan: id } as const satisfies Signal;
+  return ask({
     type: "choose",
     title: `${oneLine(plan.goal, 150)}\n${counted(plan.steps.length, "step")}, to be built in ${working.mode} mode`,
     choices: [
-      { label: "Build", event: build },
-      { label: "Build as a loop, until its tests pass", event: { ...build, loop: NO_OPTIONS } },
-      { label: "Build fresh, without the planning conversation", event: { ...build, fresh: true } },
-      { label: "Edit the plan's text", event: { type: "plan_edit_opened" } },
+      { label: "Build", signal: build },
+      { label: "Build as a loop, until its tests pass", signal: { ...build, loop: NO_OPTIONS } },
+      { label: "Build fresh, without the planning conversation", signal: { ...build, fresh: true } },
+      { label: "Edit the plan's text", signal: { type: "plan_edit_opened" } },
       { label: "Keep planning" },
-      { label: "Discard the plan", event: { type: "plan_discarded" } },
+      { label: "Discard the plan", signal: { type: "plan_discarded", plan: id } },
     ],
-  };
+  });
 }
 
 export function editPlan(
   state: ApprovalState,
-  revision: number,
-  text: string | undefined,
-  around: Around,
+  { plan: id, text }: EventOf<"plan_edited">,
+  situation: Situation,
 ): Step<ApprovalState> {
   const old = planAtHand(state);
   if (text === undefined || !old) return [state, []];
@@ -50,7 +50,7 @@ export function editPlan(
     const kept: Output[] = text.trim() === "" ? [] : [{ type: "set_editor", text }];
     return [state, [complain(why), ...kept]];
   };
-  if (revision !== revisionOf(state)) return refuse(STALE);
+  if (id !== latestId(state)) return refuse(STALE);
   if (text.length > MAX_PLAN_LENGTH) {
     return refuse(`The edited plan is over ${MAX_PLAN_LENGTH} characters. The previous plan stays.`);
   }
@@ -61,8 +61,8 @@ export function editPlan(
   }
   const again = raise({ type: "plan_review_opened" });
   if (plan.text === old.text) return [state, [again]];
-  return adding(record({ ...state, submitted: true }, { type: "plan", plan, source: "user" }), {
+  return adding(recordPlan({ ...state, submitted: true }, plan, "user"), {
     type: "print",
-    text: showPlan(plan, old, around),
+    text: showPlan(plan, old, situation),
   }, again);
 }

@@ -1,12 +1,14 @@
 /** The state of the approval reducer, and how stored entries change it. */
-import type { Entry } from "../entry.ts";
+import { isWorking, type Mode } from "../modes/mode.ts";
+import type { Entry } from "../protocol/entry.ts";
 import { type Step, store } from "../reducer.ts";
 import { tail } from "../util/text.ts";
 import { MAX_PLAN_LENGTH, parsePlan, type Plan } from "./plan.ts";
 
 /** The latest plan, and how far it has come. */
 export type Progress = Plan & {
-  readonly revision: number;
+  /** Each revision has an id of its own, counted from 1 along the branch. */
+  readonly id: number;
   readonly source: "agent" | "prose" | "user";
   readonly status: "pending" | "approved" | "closed";
   /** The steps that are done, from 1. */
@@ -24,7 +26,7 @@ export type ApprovalState = {
   readonly replies: readonly string[];
   /** The plan dates from before plan mode was last entered. */
   readonly planIsOld?: boolean;
-  /** The agent's latest text in the run under way. */
+  /** The agent's latest text in the turn under way. */
   readonly saying: string;
   /** The agent has submitted a plan since the user last spoke. */
   readonly submitted: boolean;
@@ -55,11 +57,11 @@ export function replayApproval(state: ApprovalState, entries: readonly Entry[]):
       plan = {
         ...entry.plan,
         source: entry.source,
-        revision: (plan?.revision ?? 0) + 1,
+        id: entry.id,
         status: "pending",
         ticked: [],
       };
-    } else if (!plan) continue;
+    } else if (!plan || !("id" in entry) || entry.id !== plan.id) continue;
     else if (entry.type === "plan_status") plan = { ...plan, status: entry.status };
     else if (entry.type === "plan_baseline") plan = { ...plan, baseline: entry.snapshot };
     else if (entry.type === "plan_step" && !plan.ticked.includes(entry.step)) {
@@ -71,6 +73,20 @@ export function replayApproval(state: ApprovalState, entries: readonly Entry[]):
 
 export function record(state: ApprovalState, ...entries: readonly Entry[]): Step<ApprovalState> {
   return [replayApproval(state, entries), entries.map(store)];
+}
+
+/** The id of the latest plan, or 0. */
+export function latestId({ plan }: ApprovalState): number {
+  return plan?.id ?? 0;
+}
+
+export function recordPlan(state: ApprovalState, plan: Plan, source: Progress["source"]): Step<ApprovalState> {
+  return record(state, { type: "plan", id: latestId(state) + 1, plan, source });
+}
+
+/** A mode plans if that is its role, or while it limits writes and a plan that was made in it awaits approval. */
+export function isPlanning({ plan, planIsOld }: ApprovalState, mode: Mode): boolean {
+  return mode.role === "planning" || (!isWorking(mode) && plan?.status === "pending" && !planIsOld);
 }
 
 export function openPlan({ plan }: ApprovalState): Progress | undefined {

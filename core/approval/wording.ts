@@ -1,14 +1,15 @@
 /** How a plan is put to the user, to the model and to a loop. */
-import type { Wanted } from "../context.ts";
 import type { Blueprint } from "../loop/loop.ts";
-import type { Around } from "../reducer.ts";
+import { isWorking } from "../modes/mode.ts";
+import type { Notices } from "../notices/notice.ts";
+import type { Situation } from "../reducer.ts";
 import { digest, lines, oneLine } from "../util/text.ts";
 import { type Plan, planChanges } from "./plan.ts";
 import { type ApprovalState, openPlan } from "./state.ts";
 
 export const BUILD_PROMPT = "Build the approved plan.";
 
-export function showPlan(plan: Plan, before: Plan | undefined, { mode, working }: Around): string {
+export function showPlan(plan: Plan, before: Plan | undefined, { mode, working }: Situation): string {
   const changes = before && planChanges(before, plan);
   return lines(
     plan.text,
@@ -16,19 +17,19 @@ export function showPlan(plan: Plan, before: Plan | undefined, { mode, working }
       lines("", "## Changed since the last revision", ...changes.length > 0 ? changes : ["Nothing in its lists."]),
     "",
     `To approve, say "${
-      mode.mode === "plan" ? "go" : "build"
+      isWorking(mode) ? "build" : "go"
     }": it will be built in ${working.mode} mode. Or /build --loop, or /plan-review.`,
   );
 }
 
 export function planNotices(
   state: ApprovalState,
-  { mode, running }: Around,
+  { mode, inTurn }: Situation,
   designing: boolean,
-): Record<string, Wanted | undefined> {
+): Notices {
   const plan = openPlan(state);
   const list = state.documents.map((path) => `- ${path}`).join("\n");
-  const documents = list !== "" && (mode.mode === "plan" || designing)
+  const documents = list !== "" && (mode.role === "planning" || designing)
     ? {
       key: digest(list),
       text:
@@ -47,12 +48,12 @@ export function planNotices(
     "[Plan] The user has approved the plan. Build it as written, and tell them if you must depart from it.",
     plan.steps.length > 0 && 'As you finish each step, call plan {action: "step", step: n}.',
   );
-  const justWritten = running && plan.source === "agent" && state.submitted;
+  const justWritten = inTurn && plan.source === "agent" && state.submitted;
   return {
     documents,
-    plan: { key: String(plan.revision), text: lines(intro, "", plan.text, done), known: justWritten },
+    plan: { key: String(plan.id), text: lines(intro, "", plan.text, done), known: justWritten },
     plan_status: {
-      key: `${plan.revision} ${plan.status}`,
+      key: `${plan.id} ${plan.status}`,
       text: status,
       known: justWritten && plan.status === "pending",
     },

@@ -1,15 +1,15 @@
 /** The answers to `/mode status` and `/mode why`. */
-import type { Around } from "../reducer.ts";
-import { isReadOnly } from "../modes/mode.ts";
-import { lines, listed, oneLine } from "../util/text.ts";
 import type { Classification } from "../bash/command.ts";
-import { type GuardState, judge, rulesOf } from "./reducer.ts";
+import { isReadOnly } from "../modes/mode.ts";
+import type { Situation } from "../reducer.ts";
+import { lines, listed, oneLine } from "../util/text.ts";
 import type { Jail, ToolCall } from "./rules.ts";
+import { type GuardState, judge, rulesOf } from "./state.ts";
 import { needOf } from "./verdict.ts";
 import { describeGrant, describeJail } from "./wording.ts";
 
-export function status(state: GuardState, jail: Jail, tools: readonly string[], around: Around): string {
-  const { mode, config, host, working } = around;
+export function status(state: GuardState, jail: Jail, tools: readonly string[], situation: Situation): string {
+  const { mode, config, setup, working } = situation;
   const row = (name: string, items: readonly string[]): string | false =>
     items.length > 0 && `${name}: ${listed(items, 30)}`;
   const usable = tools.filter((tool) => {
@@ -17,7 +17,7 @@ export function status(state: GuardState, jail: Jail, tools: readonly string[], 
       return !isReadOnly(mode) && (mode.enabled_tools.length === 0 || mode.enabled_tools.includes(tool));
     }
     const call: ToolCall = { tool, command: { effect: "read", parts: [] } };
-    return judge(state, call, around).type !== "block";
+    return judge(state, call, situation).type !== "block";
   });
   return lines(
     `Mode: ${mode.mode} (${mode.status}); build goes to ${working.mode}`,
@@ -28,8 +28,10 @@ export function status(state: GuardState, jail: Jail, tools: readonly string[], 
     row("Allowed commands", mode.allow_commands),
     row("Denied commands", [...mode.deny_commands, ...config.deny_commands]),
     row("Protected paths", config.protected_paths),
-    row("Limits inherited from", host.ceilings.map((rules) => rules.mode.mode)),
-    `Grants: ${listed((rulesOf(state, around).grants ?? []).map((grant) => describeGrant(grant, host)), 30) || "none"}`,
+    row("Limits inherited from", setup.ceilings.map((rules) => rules.mode.mode)),
+    `Grants: ${
+      listed((rulesOf(state, situation).grants ?? []).map((grant) => describeGrant(grant, setup)), 30) || "none"
+    }`,
     `Config files: ${listed(config.files, 30) || "none"}`,
   );
 }
@@ -37,9 +39,9 @@ export function status(state: GuardState, jail: Jail, tools: readonly string[], 
 const OUTCOMES = { allow: "allowed", jail: "runs in the jail", watch: "runs under watch" } as const;
 const NEEDS = { nothing: "allow", outside: "allow", contained: "jail", watched: "watch" } as const;
 
-export function why(state: GuardState, command: Classification, around: Around): string {
-  const verdict = judge(state, { tool: "bash", command }, around);
-  const rules = rulesOf(state, around);
+export function why(state: GuardState, command: Classification, situation: Situation): string {
+  const verdict = judge(state, { tool: "bash", command }, situation);
+  const rules = rulesOf(state, situation);
   const parts = command.parts.slice(0, 40).map((part) => {
     const need = needOf(part, rules);
     const unjailed = need === "contained" && state.jail?.kind === "none";
@@ -52,6 +54,8 @@ export function why(state: GuardState, command: Classification, around: Around):
       : "block";
     return `  ${part.effect.padEnd(7)}  ${action.padEnd(5)}  ${oneLine(part.text, 58)}`;
   });
-  const outcome = verdict.type === "block" ? verdict.reason : `In ${around.mode.mode} mode: ${OUTCOMES[verdict.type]}.`;
+  const outcome = verdict.type === "block"
+    ? verdict.reason
+    : `In ${situation.mode.mode} mode: ${OUTCOMES[verdict.type]}.`;
   return lines(`Effect: ${command.effect}. ${outcome}`, ...parts);
 }

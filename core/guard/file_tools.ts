@@ -1,4 +1,5 @@
 /** Which paths a call of a file tool names, before the host resolves them. */
+import type { Target } from "../bash/command.ts";
 import { isRecord } from "../util/schema.ts";
 
 const PATH_KEY =
@@ -15,4 +16,9 @@ export function namedPaths(tool: string, input: unknown): string[] {
     [...text.matchAll(PATCH_HEADER)].map((match) => (match[1] ?? match[2] ?? match[3]!).trim())
   );
   return [...paths, ...patched.filter((path) => path !== "/dev/null")];
+}
+
+/** What the call would change. `locate` makes a path absolute and real, as the host's tool would. */
+export function namedTargets(tool: string, input: unknown, locate: (path: string) => string): Target[] {
+  return namedPaths(tool, input).map((path) => ({ path: locate(path), kind: tool === "rename" ? "tree" : "file" }));
 }

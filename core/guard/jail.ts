@@ -2,21 +2,6 @@
 import { dirname, isWithin, join } from "../util/path.ts";
 import type { Site } from "./rules.ts";
 
-/** Where tools keep state under home. Each gets an overlay when home as a whole cannot. */
-export const HOME_STATE: readonly string[] =
-  ".cache .config .local .npm .yarn .bun .deno .cargo .rustup go .gradle .m2 .nuget .dotnet .mix .hex .composer .gem .swiftpm"
-    .split(" ");
-
-/** With no overlay, these are written for real: they hold nothing that a tool cannot make again. */
-export const HOME_CACHES: readonly string[] =
-  ".cache .npm/_cacache .npm/_logs .cargo/registry .gradle/caches .m2/repository go/pkg/mod Library/Caches".split(" ");
-
-/** The same in the project, for those that git ignores. */
-export const PROJECT_CACHES: readonly string[] = [
-  "node_modules/.cache node_modules/.vite node_modules/.vite-temp .next .nuxt .turbo .svelte-kit .parcel-cache coverage",
-  "__pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .hypothesis target .gradle .build _build .zig-cache .phpunit.cache",
-].flatMap((names) => names.split(" "));
-
 /** The machine as it is just before one command. All paths exist. */
 export interface Layout {
   readonly site: Site;

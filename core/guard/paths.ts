@@ -1,10 +1,10 @@
 /** Which paths a set of rules protects, and which it lets be written. */
-import { globBase, globMatcher } from "../util/glob.ts";
-import { isReadOnly } from "../modes/mode.ts";
-import { absolute, dirname, isWithin, shortPath } from "../util/path.ts";
 import type { Target } from "../bash/command.ts";
-import type { Rules, Site } from "./rules.ts";
 import { isScratch } from "../bash/targets.ts";
+import { isReadOnly } from "../modes/mode.ts";
+import { globBase, globMatcher } from "../util/glob.ts";
+import { absolute, dirname, isWithin, shortPath } from "../util/path.ts";
+import type { Rules, Site } from "./rules.ts";
 
 /** A glob and a path, both from the project's root unless the glob names a place of its own. */
 function align(glob: string, path: string, site: Site): [string, string] | undefined {
@@ -33,13 +33,13 @@ function baseOf(glob: string, { project: [root], home }: Site): string {
   return absolute(root, globBase(glob).replace(/^~(?=\/|$)/, home));
 }
 
-/** The package's files and config, Pi's settings and extensions, and the inside of any `.git`. */
-export function isOwnFile({ path, kind }: Target, { protectedPaths }: Site): boolean {
+/** The package's files and config, the host's settings and extensions, and the inside of any `.git`. */
+export function isOwnFile({ path, kind }: Target, { protectedPaths, protectedFolders = [] }: Site): boolean {
   const lower = path.toLowerCase();
+  const takesAlong = kind === "tree" && protectedFolders.some((folder) => isWithin(lower, folder.toLowerCase()));
   return /\/\.git(\/|$)/.test(lower) || protectedPaths.some((each) => {
     const kept = each.toLowerCase();
-    // Removing or replacing `.pi` takes what is in it along.
-    return isWithin(lower, kept) || (kind === "tree" && isWithin(kept, lower) && /\/\.pi(\/|$)/.test(lower));
+    return isWithin(lower, kept) || (takesAlong && isWithin(kept, lower));
   });
 }
 

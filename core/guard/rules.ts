@@ -1,6 +1,6 @@
 /** What the gate is shown, what it judges by, and what it answers. */
-import type { Permissions } from "../modes/mode.ts";
 import type { Classification, Place, Target } from "../bash/command.ts";
+import type { Permissions } from "../modes/mode.ts";
 
 /** Where the agent works. All paths are absolute and real. */
 export type Site = {
@@ -12,7 +12,9 @@ export type Site = {
   readonly inGit: boolean;
   /** The files and folders through which the agent could change its own limits. */
   readonly protectedPaths: readonly string[];
-  /** Where Pi itself keeps writing, which is no part of the work even if it lies in the project. */
+  /** Inside these, a folder that holds a protected path is not removed or replaced either. */
+  readonly protectedFolders?: readonly string[];
+  /** Where the host itself keeps writing, which is no part of the work even if it lies in the project. */
   readonly logs?: readonly string[];
 };
 
@@ -25,7 +27,7 @@ export type ToolCall = {
   readonly command?: Classification;
   /** For the file tools. */
   readonly paths?: readonly Target[];
-  /** The tool declares that it only reads. */
+  /** The tool only reads, or only reaches other tools whose calls come through the gate. */
   readonly readOnly?: boolean;
   /** For `subagent`: its children load this package, and so inherit the rules. */
   readonly childrenGated?: boolean;

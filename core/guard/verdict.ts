@@ -1,13 +1,14 @@
 /** The verdict on a tool call. What the guard cannot understand, it does not allow. */
-import { matchesAny } from "../util/glob.ts";
+import type { Classification, CommandPart, Target } from "../bash/command.ts";
+import { ANY, isKnown } from "../bash/unknown.ts";
 import { FILE_TOOLS, isGuarded, isReadOnly, isWorking } from "../modes/mode.ts";
+import { TOOLS } from "../protocol/tools.ts";
+import { matchesAny } from "../util/glob.ts";
 import { shortPath } from "../util/path.ts";
 import { oneLine } from "../util/text.ts";
-import { TOOLS } from "../tools.ts";
-import type { Classification, CommandPart, Target } from "../bash/command.ts";
 import { isOwnFile, isProtected, isWritable } from "./paths.ts";
+import { POLICY } from "./policy.ts";
 import type { Grant, Jail, Rules, ToolCall, Verdict } from "./rules.ts";
-import { ANY, isKnown } from "../bash/unknown.ts";
 import { ADVICE } from "./wording.ts";
 
 type Block = Extract<Verdict, { type: "block" }>;
@@ -16,8 +17,7 @@ type Block = Extract<Verdict, { type: "block" }>;
 export type Need = "nothing" | "outside" | "contained" | "watched" | Block;
 
 const OWN_TOOLS = TOOLS.map(({ name }) => name);
-/** `codemode` and `tool_search` only reach other tools, and those calls come through the gate. */
-const HARMLESS_TOOLS = ["read", "grep", "find", "ls", "codemode", "tool_search"];
+const READING_TOOLS = ["read", "grep", "find", "ls"];
 const ALLOW: Verdict = { type: "allow" };
 
 /** Whether the rules limit anything. If not, a call need not be looked into. */
@@ -58,7 +58,7 @@ export function judgeToolCall(call: ToolCall, rules: Rules, jail: Jail = { kind:
     const allowed = call.childrenGated || granted || matchesAny(tool, mode.allow_tools);
     return allowed ? ALLOW : refuse("a subagent would not be held to this mode", "Do the work yourself.");
   }
-  if (named || isWorking(mode) || call.readOnly || HARMLESS_TOOLS.includes(tool)) return ALLOW;
+  if (named || isWorking(mode) || call.readOnly || READING_TOOLS.includes(tool)) return ALLOW;
   return refuse(`${tool} is an unknown tool, which could change files`, ADVICE.unknownTool(tool));
 }
 
@@ -120,7 +120,7 @@ function judgeCommand(command: Classification | undefined, rules: Rules, jail: J
 
   const { mode, site } = rules;
   if (!contained || jail.kind === "none") {
-    if (mode.bash_policy === "docs_only" && site.inGit) return { type: "watch" };
+    if (POLICY.run[mode.bash_policy] === "jail, or watch" && site.inGit) return { type: "watch" };
     const fault = `${quoted(watched)} runs code, and there is no jail to run it in`;
     return block(rules, fault, ADVICE.noJail(jail), { grant: grantFor(watched) });
   }
@@ -178,24 +178,33 @@ export function needOf(part: CommandPart, rules: Rules): Need {
     rules,
   );
   if (kept) return kept;
-  if (effect === "read" || effect === "scratch" || mode.bash_policy === "off") return "nothing";
+  const treatment = POLICY[effect][mode.bash_policy];
+  if (treatment === "allow") return "nothing";
   if (isAllowed(part, rules)) return "outside";
-  if (effect === "run") return mode.bash_policy === "non_destructive" ? "nothing" : "contained";
-
-  const grant = grantFor(part);
   const refuse = (what: string, advice: string): Block =>
-    block(rules, `${quoted(part)} ${what}`, advice, { change: true, grant });
-  if (effect === "destroy") return refuse("risks data or reaches outside", ADVICE.destroy(mode));
-  const limits = mode.bash_policy === "strict_readonly" || (mode.bash_policy === "non_destructive" && part.redirect)
-    ? { ...rules, mode: { ...mode, writable_paths: [] } }
-    : rules;
-  if (limits === rules && mode.bash_policy === "non_destructive" && (isWorking(mode) || !targets)) return "nothing";
-  const outside = targets?.find((target) => !isWritable(target, limits));
-  if (targets && !outside) return part.opaque && mode.bash_policy !== "non_destructive" ? "watched" : "outside";
-  const advice = mode.bash_policy === "non_destructive" && part.redirect
-    ? ADVICE.redirect(rules.site)
-    : ADVICE.change(mode);
-  return refuse(outside ? `would change ${shown(outside.path, rules)}` : "would change files", advice);
+    block(rules, `${quoted(part)} ${what}`, advice, { change: true, grant: grantFor(part) });
+  const refuseUnwritable = (limits: Rules, advice: string): Block | undefined => {
+    const outside = targets?.find((target) => !isWritable(target, limits));
+    if (targets && !outside) return undefined;
+    return refuse(outside ? `would change ${shown(outside.path, rules)}` : "would change files", advice);
+  };
+  // Only a path that the user granted is writable under these.
+  const granted = { ...rules, mode: { ...mode, writable_paths: [] } };
+  const ifWritable = part.opaque ? "watched" : "outside";
+
+  switch (treatment) {
+    case "jail, or block":
+    case "jail, or watch":
+      return "contained";
+    case "block":
+      if (effect === "destroy") return refuse("risks data or reaches outside", ADVICE.destroy(mode));
+      return refuseUnwritable(granted, ADVICE.change(mode)) ?? ifWritable;
+    case "allow if every target is writable":
+      return refuseUnwritable(rules, ADVICE.change(mode)) ?? ifWritable;
+    case "allow, except a redirect":
+      if (part.redirect) return refuseUnwritable(granted, ADVICE.redirect(rules.site)) ?? "outside";
+      return isWorking(mode) || !targets ? "nothing" : refuseUnwritable(rules, ADVICE.change(mode)) ?? "outside";
+  }
 }
 
 /** A subcommand that stays at home is allowed with any arguments. Anything else is allowed just as it stands. */

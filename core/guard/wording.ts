@@ -1,12 +1,12 @@
 /** What the model and the user are told about blocks, the jail and watch. */
-import type { FileChange } from "../event.ts";
 import { isReadOnly, isWorking, type Permissions } from "../modes/mode.ts";
+import type { FileChange } from "../rewind/files.ts";
 import { join, shortPath } from "../util/path.ts";
 import { lines, listed, oneLine, shellQuote } from "../util/text.ts";
 import type { Grant, Jail, Site } from "./rules.ts";
 
 function change(mode: Permissions): string {
-  if (mode.mode === "plan") return "Put the change in your plan; the user's approval starts the build.";
+  if (mode.role === "planning") return "Put the change in your plan; the user's approval starts the build.";
   if (isReadOnly(mode)) return "Describe the change instead; the user can make it possible with /build.";
   return `Only ${
     listed(mode.writable_paths ?? [])
@@ -31,7 +31,7 @@ export const ADVICE = {
   denied: "Do not run it in any form; tell the user if it is needed.",
 } as const;
 
-export const SEALED = "Not run: the iteration has ended. Make no further tool calls in this turn.";
+export const ITERATION_ENDED = "Not run: the iteration has ended. Make no further tool calls in this turn.";
 
 export function standDown(mode: string): string {
   return `🛑 Stand down: ${mode} mode refused a change earlier in this turn. Try no workaround, with any tool. ` +

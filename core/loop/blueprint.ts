@@ -3,7 +3,7 @@ import { object, type Schema, STRING, TEXT, TEXTS } from "../util/schema.ts";
 import { printable } from "../util/text.ts";
 import type { Blueprint } from "./loop.ts";
 
-export const BLUEPRINT_SCHEMA: Schema = object({ objective: TEXT }, {
+export const BLUEPRINT_SCHEMA: Schema<Partial<Blueprint>> = object({ objective: TEXT }, {
   stateModel: STRING,
   iterationPrompt: STRING,
   verification: TEXTS,

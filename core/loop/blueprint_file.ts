@@ -1,9 +1,8 @@
 /** Reads the YAML that `/loop-save` writes: a blueprint, with the user's checks and limits under the options' names. */
-import type { LoopRequest } from "../event.ts";
 import { BOOLEAN, type Schema, TEXTS } from "../util/schema.ts";
 import { readYaml } from "../util/yaml.ts";
 import { BLUEPRINT_SCHEMA, completeBlueprint, MAX_BLUEPRINT_LENGTH } from "./blueprint.ts";
-import type { Blueprint } from "./loop.ts";
+import type { Blueprint, LoopRequest } from "./loop.ts";
 import { LIMIT_NAMES, type LoopOptions, mergeOptions, withLimit } from "./options.ts";
 
 const FILE_SCHEMA: Schema = {

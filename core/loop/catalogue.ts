@@ -1,13 +1,15 @@
 /** Looking at saved loops: `/loop-list`, `/loop-next` and `/loop-save`. */
 import { complain, type Output } from "../reducer.ts";
 import { lines } from "../util/text.ts";
-import { findLoop, type Loop, type LoopState, noSuchLoop } from "./loop.ts";
+import type { Loop } from "./loop.ts";
 import { formatTime } from "./options.ts";
 import { echo, historyTable, OUTCOME_NAMES } from "./report.ts";
+import { loopIdOf } from "./run.ts";
+import { findLoop, type LoopState, noSuchLoop } from "./state.ts";
 import { nextPrompt } from "./wording.ts";
 
 export function statusOf(loop: Loop, { run }: LoopState): string {
-  return run?.loop === loop.id ? "running" : loop.outcome ? OUTCOME_NAMES[loop.outcome.kind] : "saved";
+  return loopIdOf(run) === loop.id ? "running" : loop.outcome ? OUTCOME_NAMES[loop.outcome.kind] : "saved";
 }
 
 export function catalogue(state: LoopState): string {

@@ -1,91 +1,136 @@
 /**
- * Loops.
+ * Loops. This file takes each event to the run's machine, and keeps count of what a run uses.
  *
- * Invariants: at most one run exists, and only the user's request or consent creates one. An iteration begins only in
- * `beginIteration`, after every limit has been tested. Checks run while a request or a checkpoint call waits for
- * them, so the agent is never at rest in mid-loop: Esc reaches it, and typed text steers it. What comes back from an
- * ended run changes nothing.
+ * Invariants: at most one run exists, and only the user's request or consent creates one. What comes back from an ended
+ * run changes nothing.
  */
-import type { Event } from "../event.ts";
-import { type Around, inform, type Step } from "../reducer.ts";
-import { oneLine } from "../util/text.ts";
+import { paused } from "../proof/proof.ts";
+import {
+  adding,
+  andThen,
+  type Event,
+  type EventOf,
+  type Handlers,
+  inform,
+  mistake,
+  type Output,
+  raise,
+  reduce,
+  type Situation,
+  type Step,
+  warn,
+} from "../reducer.ts";
+import { counted, oneLine, sameJson } from "../util/text.ts";
 import { askAbout } from "./catalogue.ts";
-import { end, refusal, reportIfDue } from "./ending.ts";
-import { checksFinished, concludeDone, requestStarting, runEnded } from "./iteration.ts";
-import { findLoop, INITIAL_LOOPS, type LoopState, record, replayLoops } from "./loop.ts";
-import { paused, timeSpent } from "./outcome.ts";
-import { rewind } from "./rewind.ts";
-import { prepared, requested } from "./start.ts";
+import { timeSpent } from "./limits.ts";
+import { drive, end } from "./machine.ts";
+import { reportIfDue } from "./report.ts";
+import { refusal, requested } from "./request.ts";
+import type { Run } from "./run.ts";
+import { checksOfRun, findLoop, INITIAL_LOOPS, type LoopState, record, replayLoops } from "./state.ts";
 import { autoStartAnswered, loopTool, vetted } from "./tool.ts";
 
+export const LOOPS = {
+  restored: ({ runs, vettings }, { entries }) => [replayLoops({ ...INITIAL_LOOPS, runs, vettings }, entries), []],
+  loop_requested: (state, { request }, situation) => requested(state, request, situation),
+  loop_refused: (state, { reason }) => [state, refusal(reason)],
+  blueprint_loaded: (
+    state,
+    { request },
+  ) => [state, typeof request === "string" ? refusal(request) : [raise({ type: "loop_requested", request })]],
+  loops_asked: (state, { what, args }) => [state, askAbout(state, what, args)],
+
+  own_tool_called: (state, { id, tool, input }, situation) =>
+    tool === "loop_designer" ? loopTool(state, id, input, situation) : [state, []],
+  auto_start_answered: autoStartAnswered,
+  checks_vetted(state, input, situation) {
+    if (input.vetting > state.vettings) return [state, [mistake(`Vetting ${input.vetting} was never asked for.`)]];
+    const save = state.saves.find(({ vetting }) => vetting === input.vetting);
+    return save ? vetted(state, save, input.faults, situation) : drive(state, "vetted", input, situation);
+  },
+  snapshot_taken: snapshotTaken,
+
+  request_starting(state, { id }, situation) {
+    const { run, requestsLeft } = state;
+    const pass: Output = { type: "pass_request", id };
+    if (requestsLeft === 0) return [state, [raise({ type: "turn_interrupted" }), pass]];
+    if (requestsLeft !== undefined) return [{ ...state, requestsLeft: requestsLeft - 1 }, [pass]];
+    return run ? drive(state, "request", { id }, situation) : [state, [pass]];
+  },
+  reply_received(state, { tokens, cost }) {
+    const { run } = state;
+    if (!run || run.phase === "waiting") return [state, []];
+    return [{ ...state, run: { ...run, tokens: run.tokens + tokens, cost: run.cost + cost } }, []];
+  },
+  user_typed({ run, ...state }) {
+    return [{ ...state, requestsLeft: undefined, run: run && "loop" in run ? { ...run, steered: true } : run }, []];
+  },
+  turn_ended(before, { how, error = "" }, situation) {
+    const state = { ...before, requestsLeft: undefined };
+    if (!state.run) return reportIfDue(state, situation);
+    if (how === "finished") return drive(state, "rest", undefined, situation);
+    const reason = how === "aborted" ? "stopped by the user" : `the model's provider failed: ${oneLine(error, 300)}`;
+    return end(state, state.run, paused(reason), situation);
+  },
+
+  check_finished: (state, input, situation) => forRun(state, input, () => drive(state, "result", input, situation)),
+  checks_finished: (state, input, situation) =>
+    forRun(state, input, (run) => {
+      if (!("results" in run)) return [state, []];
+      const [asked, got] = [checksOfRun(state, run), run.results].map((all) => all.map(({ command }) => command));
+      if (sameJson(asked, got)) return drive(state, "checked", input, situation);
+      const text = `The host gave ${counted(got!.length, "result")} that do not match the ${
+        counted(asked!.length, "check")
+      } asked for.`;
+      return adding(end(state, run, paused("not every check has its result"), situation, "at once"), mistake(text));
+    }),
+  checks_failed: (state, input, situation) =>
+    forRun(
+      state,
+      input,
+      (run) => end(state, run, paused(`its checks could not be run: ${input.error}`), situation, "at once"),
+    ),
+  proofs_finished: (state, input, situation) => forRun(state, input, () => drive(state, "proved", input, situation)),
+
+  loop_stopped(state, { reason, asked }, situation) {
+    if (state.run) return end(state, state.run, paused(reason), situation, "at once");
+    return [state, asked ? [inform("No loop is running.")] : []];
+  },
+  clock_ticked(state, _, situation) {
+    const reason = state.run && timeSpent(state.run, situation.now);
+    return reason ? end(state, state.run!, paused(reason), situation, "at once") : [state, []];
+  },
+} satisfies Handlers<LoopState>;
+
 /** Starts, drives and ends loops. */
-export function stepLoops(state: LoopState, event: Event, around: Around): Step<LoopState> {
-  const { run } = state;
-  const current = "token" in event && event.token === run?.token ? run : undefined;
-  switch (event.type) {
-    case "restored":
-      return [replayLoops({ ...INITIAL_LOOPS, tokens: state.tokens }, event.entries), []];
-    case "loop_requested":
-      return event.switchFirst ? [state, []] : requested(state, event.request, around);
-    case "loop_refused":
-      return [state, refusal(event.reason)];
-    case "loop_prepared":
-      return current?.phase === "preparing" ? prepared(state, current, event.tree, event.faults, around) : [state, []];
+export function stepLoops(state: LoopState, event: Event, situation: Situation): Step<LoopState> {
+  return reduce<LoopState>(LOOPS, state, event, situation);
+}
 
-    case "own_tool_called":
-      return event.tool === "loop_designer" ? loopTool(state, event.id, event.input, around) : [state, []];
-    case "blueprint_vetted":
-      return vetted(state, event, around);
-    case "auto_start_answered":
-      return autoStartAnswered(state, event, around);
+function forRun(
+  state: LoopState,
+  input: { type: string; run: number },
+  act: (run: Run) => Step<LoopState>,
+): Step<LoopState> {
+  if (input.run > state.runs) return [state, [mistake(`${input.type} names run ${input.run}, which never began.`)]];
+  return state.run?.id === input.run ? act(state.run) : [state, []];
+}
 
-    case "request_starting":
-      return requestStarting(state, event.id, around);
-    case "reply_received":
-      return [
-        run && run.phase !== "waiting"
-          ? { ...state, run: { ...run, tokens: run.tokens + event.tokens, cost: run.cost + event.cost } }
-          : state,
-        [],
-      ];
-    case "user_typed":
-      return [{ ...state, closing: undefined, run: run && { ...run, steered: true } }, []];
-    case "check_finished":
-      return [
-        current?.held ? { ...state, run: { ...current, results: [...current.results, event.result] } } : state,
-        [],
-      ];
-    case "checks_finished":
-      return current?.held ? checksFinished(state, current, event.before, event.after, around) : [state, []];
-    case "weakening_assessed":
-      return current?.phase === "checking" ? concludeDone(state, current, event.findings, around) : [state, []];
-    case "run_ended": {
-      const rested = { ...state, closing: undefined };
-      if (!run) return reportIfDue(rested, around);
-      if (event.how === "finished") return runEnded(rested, run, around);
-      const reason = event.how === "aborted"
-        ? "stopped by the user"
-        : `the model's provider failed: ${oneLine(event.error ?? "", 300)}`;
-      return end(rested, run, paused(reason), around);
-    }
-
-    case "loop_stopped":
-      if (run) return end(state, run, paused(event.reason), around, "at once");
-      return [state, event.asked ? [inform("No loop is running.")] : []];
-    case "clock_ticked": {
-      const reason = run && timeSpent(run, around.now);
-      return run && reason ? end(state, run, paused(reason), around, "at once") : [state, []];
-    }
-    case "iteration_recorded": {
-      const { loop: id, n, tree: { snapshot } } = event;
-      const iteration = findLoop(state, id)?.iterations[n - 1];
-      if (!iteration || iteration.snapshot || !snapshot) return [state, []];
-      return record(state, { type: "iteration", id, n, iteration: { ...iteration, snapshot } });
-    }
-
-    case "loops_asked":
-      return [state, askAbout(state, event.what, event.args)];
-    default:
-      return rewind(state, event, around);
+function snapshotTaken(
+  state: LoopState,
+  { occasion, tree }: EventOf<"snapshot_taken">,
+  situation: Situation,
+): Step<LoopState> {
+  const { snapshot, error = "This is not a git repository" } = tree;
+  if (occasion.type === "iteration") {
+    const { loop: id, n } = occasion;
+    const iteration = findLoop(state, id)?.iterations[n - 1];
+    if (!iteration || iteration.snapshot || !snapshot) return [state, []];
+    return record(state, { type: "iteration", id, n, iteration: { ...iteration, snapshot } });
   }
+  if (occasion.type !== "run") return [state, []];
+  const next = state.unsaved?.run === occasion.run ? { ...state, unsaved: { ...state.unsaved, snapshot } } : state;
+  if (state.run?.id !== occasion.run) return [next, []];
+  const said = snapshot ? [] : [warn(`${error}: there are no snapshots, no rewind and no test for weakened checks.`)];
+  return andThen([next, said], () => drive(next, "snapshot", { tree }, situation));
 }

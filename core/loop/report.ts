@@ -1,8 +1,12 @@
 /** What the user sees of a loop: the echo of the request, the live widget and the closing table. */
+import type { Outcome } from "../proof/proof.ts";
+import type { Situation, Step } from "../reducer.ts";
 import { counted, lines, oneLine } from "../util/text.ts";
-import { checksOf, findLoop, type Loop, type LoopState, type Outcome, type Run } from "./loop.ts";
+import { maxOf } from "./limits.ts";
+import { checksOf, type Loop } from "./loop.ts";
 import { DEFAULT_CHECK_TIMEOUT, formatCost, formatTime, formatTokens, type LoopOptions } from "./options.ts";
-import { maxOf, usageOf } from "./outcome.ts";
+import { loopIdOf, type Phase, usageOf } from "./run.ts";
+import { findLoop, type LoopState } from "./state.ts";
 import { checkLine } from "./wording.ts";
 
 export const OUTCOME_NAMES: Readonly<Record<Outcome["kind"], string>> = {
@@ -12,7 +16,7 @@ export const OUTCOME_NAMES: Readonly<Record<Outcome["kind"], string>> = {
   paused: "paused",
 };
 
-const PHASES: Readonly<Record<Run["phase"], string>> = {
+const PHASES: Readonly<Record<Phase, string>> = {
   waiting: "waiting for the agent",
   preparing: "preparing",
   designing: "designing",
@@ -20,6 +24,7 @@ const PHASES: Readonly<Record<Run["phase"], string>> = {
   measuring: "first checks",
   working: "working",
   checking: "checking",
+  proving: "proving",
 };
 
 export function echo(objective: string, verification: readonly string[], options: LoopOptions): string {
@@ -39,7 +44,7 @@ export function echo(objective: string, verification: readonly string[], options
 export function loopWidget(state: LoopState, now: number): string[] {
   const { run } = state;
   if (!run) return [];
-  const loop = findLoop(state, run.loop);
+  const loop = findLoop(state, loopIdOf(run));
   const { options } = run;
   const used = usageOf(run, now);
   const against = (format: (value: number) => string, value: number, limit: number | undefined): string =>
@@ -49,17 +54,19 @@ export function loopWidget(state: LoopState, now: number): string[] {
       against(formatTokens, used.tokens, options.tokens)
     } tokens · ` +
     `${against(formatCost, used.cost, options.cost)} · Esc or /loop-stop pauses`;
-  if (!loop) return [`Loop · ${PHASES[run.phase]}`, budgets];
+  if (!loop || !("loop" in run)) return [`Loop · ${PHASES[run.phase]}`, budgets];
 
   const starting = run.phase === "due" || run.phase === "measuring";
-  const n = loop.iterations.length + (run.phase === "checking" ? 0 : 1);
+  const n = loop.iterations.length + Number(starting || run.phase === "working");
   const last = n - run.iterations - (starting ? 1 : 0) + maxOf(options);
-  const results = run.held ? run.results : run.evidence ?? [];
+  const results = "results" in run ? run.results : run.evidence ?? [];
   const checks = checksOf(loop.blueprint.verification, options).map(({ command }, i) => {
     const result = results[i];
     const short = oneLine(command, 52);
     return `  ${
-      result ? checkLine({ ...result, command: short }) : `${run.held && i === results.length ? "▸" : "·"} ${short}`
+      result
+        ? checkLine({ ...result, command: short })
+        : `${"results" in run && i === results.length ? "▸" : "·"} ${short}`
     }`;
   });
   const title = `Loop ${loop.id} · iteration ${n}/${last} · ${PHASES[run.phase]} · `;
@@ -94,7 +101,14 @@ export function historyTable({ iterations, baseline }: Loop, width = 77): string
   });
 }
 
-export function closingReport(loop: Loop, { kind, reason, notes }: Outcome): string {
+export function reportIfDue(state: LoopState, { inTurn }: Situation): Step<LoopState> {
+  const loop = findLoop(state, state.reportDue);
+  if (inTurn || !loop?.outcome) return [state, []];
+  return [{ ...state, reportDue: undefined }, [{ type: "print", text: closingReport(loop, loop.outcome) }]];
+}
+
+function closingReport(loop: Loop, { kind, reason, notes: remarks, proofs }: Outcome): string {
+  const notes = [...proofs.flatMap(({ findings }) => findings.map(({ text }) => text)), ...remarks];
   const last = loop.iterations.findLast(({ results }) => results)?.results ?? loop.baseline ?? [];
   const hints = [
     ...kind === "paused" ? [`/loop-start ${loop.id} resumes it`] : [],

@@ -1,18 +1,12 @@
 /** What the model is told of a loop. The prompts are short, as the user reads them too; the notices hold the rest. */
-import { LOOP_INSTRUCTIONS } from "../builtin.ts";
-import type { Wanted } from "../context.ts";
+import { LOOP_INSTRUCTIONS } from "../modes/builtin.ts";
+import type { Notices } from "../notices/notice.ts";
+import type { Outcome } from "../proof/proof.ts";
 import { fenced, lines, oneLine } from "../util/text.ts";
-import {
-  type CheckResult,
-  checksOf,
-  findLoop,
-  type Loop,
-  type LoopState,
-  nextTask,
-  type Outcome,
-  type Run,
-} from "./loop.ts";
-import { maxOf } from "./outcome.ts";
+import { maxOf } from "./limits.ts";
+import { type CheckResult, checksOf, type Loop, nextTask } from "./loop.ts";
+import { loopIdOf, type Underway } from "./run.ts";
+import { findLoop, type LoopState } from "./state.ts";
 
 /** The checkpoints share this many characters, so that a fresh iteration stays small however many came before. */
 const HISTORY_LENGTH = 3000;
@@ -31,7 +25,7 @@ export function draftPrompt(objective: string): string {
   return `${designPrompt(objective, false)}\n\n${LOOP_INSTRUCTIONS}`;
 }
 
-export function iterationPrompt(loop: Loop, run: Run): string {
+export function iterationPrompt(loop: Loop, run: Underway): string {
   const n = loop.iterations.length + 1;
   return `Loop ${loop.id}, iteration ${n} of ${n - 1 - run.iterations + maxOf(run.options)}: ${nextTask(loop)}`;
 }
@@ -104,32 +98,22 @@ export function nextPrompt(loop: Loop): string {
   );
 }
 
-export function loopNotices(state: LoopState): Record<string, Wanted | undefined> {
+export function loopNotices(state: LoopState): Notices {
   const { run } = state;
-  const rewind = state.rewinds.at(-1);
-  const loop = findLoop(state, run?.loop);
-  const rewound = rewind &&
-    {
-      key: rewind.undo + rewind.label,
-      text: `[Files] The user put the files back to ${rewind.label}. Read them again before you rely on them.`,
-      once: true,
-    };
+  const loop = findLoop(state, loopIdOf(run));
   if (run?.phase === "designing") {
     const own = bullets("The user's own checks, which will be run besides yours", run.options.checks);
     return {
-      rewound,
       loop: { key: `design ${run.startedAt}`, text: lines(`[Loop design] ${LOOP_INSTRUCTIONS}`, own) },
     };
   }
   if (!run || !loop || run.phase !== "working") {
     return {
-      rewound,
       loop: { key: "none", text: "[Loop] No loop is running now, so make no checkpoints.", optional: true },
     };
   }
   const n = loop.iterations.length + 1;
   return {
-    rewound,
     blueprint: { key: `${loop.id} ${run.startedAt}`, text: briefing(loop) },
     loop: { key: `${loop.id} ${run.startedAt} ${n}`, text: assignment(loop, n, run.evidence ?? []) },
   };

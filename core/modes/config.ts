@@ -6,13 +6,10 @@ import { didYouMean } from "../util/text.ts";
 import { readYaml } from "../util/yaml.ts";
 import { splitFrontMatter } from "./front_matter.ts";
 import { MODE_SCHEMA, PROJECT_SCHEMA, USER_SCHEMA } from "./keys.ts";
-import { type Config, findMode, hasFileTools, type Mode } from "./mode.ts";
+import { type Config, type ConfigResult, findMode, hasFileTools, type Mode } from "./mode.ts";
 
 /** A file to read: a mode in Markdown, the user's `config.yaml`, or a project's. */
 export type ConfigFile = { readonly kind: "mode" | "user" | "project"; readonly path: string; readonly text: string };
-
-/** The config that the sound files give, and a line for each fault in the others. */
-export type ConfigResult = { readonly config: Config; readonly faults: readonly string[] };
 
 type Keys = Partial<Mode>;
 type Reader = (base: Config, file: ConfigFile) => ConfigResult;
@@ -61,7 +58,10 @@ const READERS: Readonly<Record<ConfigFile["kind"], Reader>> = {
     const setsLimits = (keys.enabled_tools ?? keys.bash_policy ?? keys.writable_paths) !== undefined;
     const start = old && !setsLimits ? old : blank(name);
     const prompt_suffix = [keys.prompt_suffix?.trim(), body].filter(Boolean).join("\n\n") || old?.prompt_suffix;
-    return { config: withMode(config, overlay(start, { ...keys, prompt_suffix })), faults };
+    return {
+      config: withMode(config, overlay(start, { ...keys, prompt_suffix, role: keys.role ?? old?.role })),
+      faults,
+    };
   },
 
   user(base, { path, text }) {
@@ -140,7 +140,7 @@ function blank(name: string): Mode {
 function overlay(base: Mode, keys: Keys): Mode {
   const given = Object.fromEntries(Object.entries(keys).filter(([, value]) => value !== undefined));
   const merged: Mode = { ...base, ...given, mode: base.mode };
-  // Pi's own lists of tools are written with commas.
+  // Lists of tools are often written with commas.
   const mode = { ...merged, enabled_tools: merged.enabled_tools.flatMap((tools) => tools.split(/\s*,\s*/)) };
   if (keys.bash_policy !== undefined || base.bash_policy === "strict_readonly") return mode;
   // Limits on the file tools would mean nothing if the shell could still write.

@@ -1,8 +1,8 @@
-/** The environment variable through which a Pi process hands its rules to the processes that it starts. */
-import { BUILTIN_CONFIG } from "../builtin.ts";
-import type { Host } from "../event.ts";
+/** The environment variable through which a session hands its rules to the processes that it starts. */
 import type { Rules, Site } from "../guard/rules.ts";
+import type { Setup } from "../session/setup.ts";
 import { INTEGER, object, oneOf, STRING, STRINGS, validate } from "../util/schema.ts";
+import { BUILTIN_CONFIG } from "./builtin.ts";
 import { findMode, permissionsOf } from "./mode.ts";
 
 export const CEILING_VARIABLE = "PI_GEARBOX_CEILING";
@@ -40,14 +40,13 @@ export function readCeilings(value: string | undefined, pid: number, site: Site)
 /** What its environment makes of a session: whose rules it is under, and whether it is a subagent. */
 export function inherit(
   site: Site,
-  env: Readonly<Record<string, string | undefined>>,
+  variable: string | undefined,
   pid: number,
-  hasUI: boolean,
-): Host {
-  const ceilings = readCeilings(env[CEILING_VARIABLE], pid, site);
-  const marked = [env.PI_IS_SUBAGENT, env.PI_SUBAGENT_CHILD].some((value) => value && !/^(0|false)$/i.test(value));
+  { hasUI, isSubagent: marked }: { readonly hasUI: boolean; readonly isSubagent?: boolean },
+): Setup {
+  const ceilings = readCeilings(variable, pid, site);
   // A child that works elsewhere must not take its parent's project for scratch.
   const [root, ...others] = new Set([...site.project, ...ceilings.flatMap((rules) => rules.site.project)]);
-  const isChild = marked || (ceilings.length > 0 && !hasUI);
+  const isChild = marked === true || (ceilings.length > 0 && !hasUI);
   return { ...site, project: [root!, ...others], hasUI: hasUI && !marked, isChild, ceilings };
 }

@@ -11,6 +11,10 @@ export const MODE_SCHEMA: Schema = {
   properties: {
     mode: key(TEXT, "The mode's name."),
     description: key(STRING, "Its line in the picker."),
+    role: key(
+      oneOf("planning", "designing", "delegating"),
+      "Its part on the road, as plan, arch and orchestrator have.",
+    ),
     status: key(STRING, "Its text in the footer."),
     enabled_tools: key(TEXTS, "The tools that may be called, besides pi-gearbox's own. Empty or absent: all."),
     allow_tools: key(TEXTS, "Globs of further tools to let through."),

@@ -14,6 +14,8 @@ export type Permissions = {
   readonly deny_commands: readonly string[];
   readonly on_block: "ask" | "deny";
   readonly jail_network: boolean;
+  /** Its part on the road: its answers are plans, its documents are decisions, or it hands work to subagents. */
+  readonly role?: "planning" | "designing" | "delegating";
 };
 
 /** A model and a thinking level. Either may be left as it is. */
@@ -40,6 +42,9 @@ export type Config = {
   /** The files that it was read from. */
   readonly files: readonly string[];
 };
+
+/** The config that the sound files give, and a line for each fault in the others. */
+export type ConfigResult = { readonly config: Config; readonly faults: readonly string[] };
 
 export const FILE_TOOLS: readonly string[] = ["write", "edit", "apply_patch", "rename"];
 
@@ -68,5 +73,5 @@ export function findMode(config: Config, name: string | undefined): Mode | undef
 export function permissionsOf(mode: Permissions): Permissions {
   const { enabled_tools, allow_tools, bash_policy, writable_paths, allow_commands, deny_commands, on_block } = mode;
   const limits = { enabled_tools, allow_tools, bash_policy, writable_paths, allow_commands, deny_commands, on_block };
-  return { mode: mode.mode, ...limits, jail_network: mode.jail_network };
+  return { mode: mode.mode, ...limits, jail_network: mode.jail_network, role: mode.role };
 }

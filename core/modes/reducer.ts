@@ -4,27 +4,32 @@
  * Invariants: `current` names a mode of `config`. Whenever the mode that should hold is unknown or in doubt, the
  * session falls to `ask`, never to the default. Only the user's events switch, unless `auto_mode_switch` is on.
  */
-import type { Entry } from "../entry.ts";
-import type { Event } from "../event.ts";
+import type { Entry } from "../protocol/entry.ts";
+import type { Signal } from "../protocol/signal.ts";
 import {
   adding,
   andThen,
   answer,
-  type Around,
+  ask,
   complain,
+  type Event,
+  type Handlers,
   inform,
   type Output,
   raise,
+  reduce,
   reject,
+  type Situation,
   type Step,
   store,
   warn,
 } from "../reducer.ts";
+import { object, readAs, STRING } from "../util/schema.ts";
 import { didYouMean, oneLine, sameJson } from "../util/text.ts";
-import type { ConfigResult } from "./config.ts";
+import { subagentsFound } from "./delegation.ts";
 import { flagForbids, HELD_BY_FLAG } from "./flag.ts";
 import { type Config, findMode, isGuarded, isWorking, type Mode, type ModelChoice } from "./mode.ts";
-import { permissionChanges } from "./permissions.ts";
+import { confirmConfig, judgeConfig, permissionChanges } from "./permissions.ts";
 
 /** The state of the modes reducer. */
 export type ModesState = {
@@ -70,68 +75,64 @@ function unknownMode(config: Config, name: string): string {
   return `There is no mode "${oneLine(name, 40)}".${didYouMean(name, names) || ` The modes are ${names.join(", ")}.`}`;
 }
 
+export const MODES = {
+  session_started(_, { read, previous = read.config, model }) {
+    // A new session is no way around the question about a changed permission.
+    const changes = read.faults.length === 0 ? permissionChanges(previous, read.config) : [];
+    const started = { ...initialModes(changes.length > 0 ? previous : read.config), model, starting: read.faults };
+    return [started, changes.length > 0 ? [raise({ type: "config_changed", read, changes })] : []];
+  },
+  restored: (state, { entries, modeInDoubt }, situation) =>
+    restore(state, entries.findLast((entry) => entry.type === "mode"), modeInDoubt, situation),
+  // A host may save every change of model as the user's default.
+  session_ending: (state) => [state, state.ownModel ? [{ type: "use_model", model: state.ownModel }] : []],
+  model_selected: (state, { model }) => [{ ...state, model: { ...state.model, ...model } }, []],
+
+  mode_named(state, { name }, situation) {
+    const mode = resolveMode(state, name);
+    if (mode) return flagForbids(situation, mode) ? [state, [complain(HELD_BY_FLAG)]] : switchTo(state, mode, false);
+    // With nobody to see the error, the messages that follow must not run in a wider mode than was meant.
+    const fallback = situation.setup.hasUI || !isWorking(situation.mode) ? undefined : findMode(state.config, FALLBACK);
+    return adding(fallback ? switchTo(state, fallback, false) : [state, []], complain(unknownMode(state.config, name)));
+  },
+  cycle_pressed(state, _, { mode, config: { modes } }) {
+    return switchTo(state, modes[(modes.indexOf(mode) + 1) % modes.length]!, true);
+  },
+  arch_left(state) {
+    if (state.current !== "arch") return [state, [inform(`Not in arch mode: the mode is ${state.current}.`)]];
+    return [state, [raise({ type: "mode_named", name: findMode(state.config, state.beforeArch)?.mode ?? "build" })]];
+  },
+  mode_picker_opened(state, _, { setup, config }) {
+    return [state, [
+      setup.hasUI ? picker(state) : inform(`Mode: ${state.current}. Name one of ${modeNames(config).join(", ")}.`),
+    ]];
+  },
+  request_starting: (state, _, { mode }) =>
+    isWorking(mode) ? remember(state, { ...state, working: state.current }) : [state, []],
+
+  own_tool_called: (state, { id, tool, input }, situation) =>
+    tool === "request_mode_switch" ? requestSwitch(state, id, input, situation) : [state, []],
+  switch_answered(state, { id, name, granted }) {
+    const mode = granted ? findMode(state.config, name) : undefined;
+    if (!mode) return [state, [answer(id, `The user declined. The mode is still ${state.current}.`)]];
+    return adding(switchTo(state, mode, false), answer(id, `The mode is now ${mode.mode}.`));
+  },
+
+  subagents_found: (state, input, situation) => [state, subagentsFound(input, situation)],
+  agents_accepted: (state, { names }) => [state, [{ type: "copy_agents", names }]],
+
+  turn_ended: (state) => [state, [{ type: "read_config", asked: false }]],
+  config_read: (state, { read, asked }) => [state, [judgeConfig(state.config, read, asked)]],
+  config_changed: (state, signal, { setup }) => [state, [confirmConfig(signal, setup)]],
+  config_confirmed: (state, { read }) => reconfigure(state, read.config),
+} satisfies Handlers<ModesState>;
+
 /** Switches modes, and keeps the config and the model in step with the mode. */
-export function stepModes(state: ModesState, event: Event, around: Around): Step<ModesState> {
-  const { config } = state;
-  switch (event.type) {
-    case "session_started": {
-      const { read, previous = read.config, model } = event;
-      // `/new` and `/reload` are no way around the question about a changed permission.
-      const unconfirmed = read.faults.length === 0 && previous !== read.config &&
-        permissionChanges(previous, read.config).length > 0;
-      const started = { ...initialModes(unconfirmed ? previous : read.config), model, starting: read.faults };
-      return [started, unconfirmed ? [raise({ type: "config_read", read, asked: false })] : []];
-    }
-    case "restored":
-      return restore(state, event.entries.findLast((entry) => entry.type === "mode"), event.modeInDoubt, around);
-    case "session_ending":
-      // One host saves every change of model as the user's default.
-      return [state, state.ownModel ? [{ type: "use_model", model: state.ownModel }] : []];
-    case "model_selected":
-      return [{ ...state, model: { ...state.model, ...event.model } }, []];
-
-    case "mode_named": {
-      const mode = resolveMode(state, event.name);
-      if (mode) return flagForbids(around, mode) ? [state, [complain(HELD_BY_FLAG)]] : switchTo(state, mode, false);
-      // With nobody to see the error, the messages that follow must not run in a wider mode than was meant.
-      const fallback = around.host.hasUI || !isWorking(around.mode) ? undefined : findMode(config, FALLBACK);
-      return adding(
-        fallback ? switchTo(state, fallback, false) : [state, []],
-        complain(unknownMode(config, event.name)),
-      );
-    }
-    case "cycle_pressed":
-      return switchTo(state, config.modes[(config.modes.indexOf(around.mode) + 1) % config.modes.length]!, true);
-    case "arch_left":
-      if (state.current !== "arch") return [state, [inform(`Not in arch mode: the mode is ${state.current}.`)]];
-      return [state, [raise({ type: "mode_named", name: findMode(config, state.beforeArch)?.mode ?? "build" })]];
-    case "mode_picker_opened":
-      return [state, [
-        around.host.hasUI
-          ? picker(state)
-          : inform(`Mode: ${state.current}. Name one of ${modeNames(config).join(", ")}.`),
-      ]];
-    case "request_starting":
-      return isWorking(around.mode) ? remember(state, { ...state, working: state.current }) : [state, []];
-
-    case "own_tool_called":
-      return event.tool === "request_mode_switch" ? requestSwitch(state, event.id, event.input, around) : [state, []];
-    case "switch_answered": {
-      const mode = event.granted ? findMode(config, event.name) : undefined;
-      if (!mode) return [state, [answer(event.id, `The user declined. The mode is still ${state.current}.`)]];
-      return adding(switchTo(state, mode, false), answer(event.id, `The mode is now ${mode.mode}.`));
-    }
-
-    case "run_ended":
-      return [state, [{ type: "read_config", asked: false }]];
-    case "config_read":
-      return reconfigure(state, event.read, event.asked, around);
-    case "config_confirmed":
-      return reconfigure(state, event.read, true, around);
-    default:
-      return [state, []];
-  }
+export function stepModes(state: ModesState, event: Event, situation: Situation): Step<ModesState> {
+  return reduce<ModesState>(MODES, state, event, situation);
 }
+
+const SWITCH_INPUT = object({ mode: STRING }, { reason: STRING });
 
 function entryOf({ current, working, beforeArch, ownModel }: ModesState): Entry {
   return { type: "mode", mode: current, working, beforeArch, ownModel };
@@ -165,7 +166,7 @@ function restore(
   state: ModesState,
   stored: Extract<Entry, { type: "mode" }> | undefined,
   inDoubt: boolean,
-  { host }: Around,
+  { setup }: Situation,
 ): Step<ModesState> {
   const { config, starting } = state;
   const base: ModesState = {
@@ -176,9 +177,9 @@ function restore(
     model: state.model,
     ownModel: state.ownModel ?? stored?.ownModel,
   };
-  const flag = starting && host.flag;
+  const flag = starting && setup.flag;
   // A child starts where its parent stands. The ceiling holds whatever mode it then takes.
-  const parent = host.ceilings.at(-1)?.mode;
+  const parent = setup.ceilings.at(-1)?.mode;
   const inherited = parent && (isGuarded(parent) ? findMode(config, parent.mode)?.mode ?? FALLBACK : "yolo");
   const name = flag ?? stored?.mode ?? inherited ?? config.default_mode;
   const wanted = resolveMode(base, name);
@@ -195,46 +196,32 @@ function picker({ config, current }: ModesState): Output {
   const width = Math.max(...config.modes.map(({ mode }) => mode.length));
   const choices = config.modes.map(({ mode, description }) => ({
     label: `${mode.padEnd(width)}  ${oneLine(description, 72 - width)}`.trimEnd(),
-    event: { type: "mode_named", name: mode } as const,
+    signal: { type: "mode_named", name: mode } as const,
   }));
-  return { type: "choose", title: `Mode (now ${current})`, choices };
+  return ask({ type: "choose", title: `Mode (now ${current})`, choices });
 }
 
-function requestSwitch(state: ModesState, id: string, input: unknown, { host }: Around): Step<ModesState> {
-  const { mode: name = "", reason = "" } = (input ?? {}) as { mode?: unknown; reason?: unknown };
-  const mode = resolveMode(state, String(name));
-  if (!mode) return [state, [reject(id, unknownMode(state.config, String(name)))]];
+function requestSwitch(state: ModesState, id: string, input: unknown, { setup }: Situation): Step<ModesState> {
+  const given = readAs(SWITCH_INPUT, input);
+  if (typeof given === "string") return [state, [reject(id, `${given} Mend the call and repeat it.`)]];
+  const { mode: name, reason = "" } = given;
+  const mode = resolveMode(state, name);
+  if (!mode) return [state, [reject(id, unknownMode(state.config, name))]];
   if (mode.mode === state.current) return [state, [answer(id, `The mode is already ${mode.mode}.`)]];
-  const answered = (granted: boolean): Event => ({ type: "switch_answered", id, name: mode.mode, granted });
-  if (!host.hasUI) {
+  const answered = (granted: boolean): Signal => ({ type: "switch_answered", id, name: mode.mode, granted });
+  if (!setup.hasUI) {
     return [state, [reject(id, `Refused: there is no user here to agree. The mode is still ${state.current}.`)]];
   }
   if (state.config.auto_mode_switch) {
     return [state, [raise(answered(true)), inform(`The agent switched to ${mode.mode} mode.`)]];
   }
   const title = `Switch from ${state.current} to ${mode.mode} mode?`;
-  const message = `The agent asks: ${oneLine(String(reason), 400)}`;
-  return [state, [{ type: "confirm", title, message, yes: answered(true), no: answered(false) }]];
+  const message = `The agent asks: ${oneLine(reason, 400)}`;
+  return [state, [ask({ type: "confirm", title, message, yes: answered(true), no: answered(false) })]];
 }
 
-function reconfigure(state: ModesState, read: ConfigResult, asked: boolean, { host }: Around): Step<ModesState> {
-  if (read.faults.length > 0) {
-    return [state, [complain([...read.faults, "The last good config stays in force."].join("\n"))]];
-  }
-  const changes = asked ? [] : permissionChanges(state.config, read.config);
-  if (changes.length > 0) {
-    if (!host.hasUI) {
-      return [state, [warn("A config file changed a permission. With nobody to confirm it, it is not applied.")]];
-    }
-    const message = [
-      ...changes.slice(0, 12),
-      ...changes.length > 12 ? [`and ${changes.length - 12} more`] : [],
-      "The agent may have made this edit.",
-    ];
-    const yes: Event = { type: "config_confirmed", read };
-    return [state, [{ type: "confirm", title: "Apply the changed permissions?", message: message.join("\n"), yes }]];
-  }
-  const next = { ...state, config: read.config };
+function reconfigure(state: ModesState, config: Config): Step<ModesState> {
+  const next = { ...state, config };
   const [before, after] = [currentMode(state), currentMode(next)];
   const reloaded = inform("Reloaded the modes and config.");
   if (after.mode !== state.current) {

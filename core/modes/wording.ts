@@ -1,6 +1,6 @@
 /** What the model is told of a mode: the limits, worded from the definition, and then its instructions. */
-import type { Wanted } from "../context.ts";
-import type { Host } from "../event.ts";
+import type { Notice } from "../notices/notice.ts";
+import type { Setup } from "../session/setup.ts";
 import { digest, lines } from "../util/text.ts";
 import { type BashPolicy, isGuarded, isReadOnly, type Mode } from "./mode.ts";
 
@@ -15,11 +15,11 @@ const SHELL: Readonly<Record<BashPolicy, string | undefined>> = {
   off: undefined,
 };
 
-/** These two address an agent that talks to the user and leads others. */
-const NOT_FOR_CHILDREN = ["orchestrator", "plan"];
-
-export function modeNotice(mode: Mode, host: Host): Wanted {
-  const instructions = host.isChild && NOT_FOR_CHILDREN.includes(mode.mode) ? "" : mode.prompt_suffix.trim();
+export function modeNotice(mode: Mode, setup: Setup): Notice {
+  // These two roles address an agent that talks to the user and leads others.
+  const instructions = setup.isChild && (mode.role === "planning" || mode.role === "delegating")
+    ? ""
+    : mode.prompt_suffix.trim();
   const guarded = isGuarded(mode);
   const text = lines(
     `[${mode.status}] The mode is now ${mode.mode}. This replaces the limits and instructions of any earlier mode.`,
@@ -31,7 +31,7 @@ export function modeNotice(mode: Mode, host: Host): Wanted {
     mode.enabled_tools.length > 0 && `Tools you may call: ${[...mode.enabled_tools, ...mode.allow_tools].join(", ")}.`,
     SHELL[mode.bash_policy],
     mode.bash_policy !== "off" &&
-      `The shell may write in ${host.tempDirs[0]}. When something is blocked, do not work around it.`,
+      `The shell may write in ${setup.tempDirs[0]}. When something is blocked, do not work around it.`,
     instructions !== "" && `\n${instructions}`,
   );
   return { key: digest(text), text, optional: !guarded && instructions === "" };

@@ -1,7 +1,10 @@
 /** The part of JSON Schema that describes config files, blueprints, tool calls and stored entries, and its validator. */
 import { didYouMean, oneLine } from "./text.ts";
 
-export interface Schema {
+/** A schema for values of type `T`. */
+export interface Schema<T = unknown> {
+  /** Never set. It only carries the type. */
+  readonly sample?: T;
   readonly type?: "object" | "array" | "string" | "number" | "integer" | "boolean";
   readonly description?: string;
   readonly enum?: readonly string[];
@@ -17,20 +20,33 @@ export interface Problem {
   readonly message: string;
 }
 
-export const STRING: Schema = { type: "string" };
-export const TEXT: Schema = { type: "string", minLength: 1 };
-export const STRINGS: Schema = { type: "array", items: STRING };
-export const TEXTS: Schema = { type: "array", items: TEXT };
-export const NUMBER: Schema = { type: "number" };
-export const INTEGER: Schema = { type: "integer" };
-export const BOOLEAN: Schema = { type: "boolean" };
+export const STRING: Schema<string> = { type: "string" };
+export const TEXT: Schema<string> = { type: "string", minLength: 1 };
+export const STRINGS: Schema<readonly string[]> = listOf(STRING);
+export const TEXTS: Schema<readonly string[]> = listOf(TEXT);
+export const NUMBER: Schema<number> = { type: "number" };
+export const INTEGER: Schema<number> = { type: "integer" };
+export const BOOLEAN: Schema<boolean> = { type: "boolean" };
 
-export function oneOf(...values: readonly string[]): Schema {
+export type TypeOf<S> = S extends Schema<infer T> ? T : never;
+type Fields = Readonly<Record<string, Schema>>;
+
+export function listOf<T>(items: Schema<T>): Schema<readonly T[]> {
+  return { type: "array", items };
+}
+
+export function oneOf<const T extends string>(...values: readonly T[]): Schema<T> {
   return { type: "string", enum: values };
 }
 
 /** An object with the first set of properties, and maybe some of the second. */
-export function object(required: Record<string, Schema>, optional: Record<string, Schema> = {}): Schema {
+export function object<Required extends Fields, Optional extends Fields = Record<never, Schema>>(
+  required: Required,
+  optional?: Optional,
+): Schema<
+  & { readonly [Key in keyof Required]: TypeOf<Required[Key]> }
+  & { readonly [Key in keyof Optional]?: TypeOf<Optional[Key]> }
+> {
   return { type: "object", properties: { ...required, ...optional }, required: Object.keys(required) };
 }
 
@@ -114,4 +130,10 @@ export function loosen(schema: Schema, value: unknown): unknown {
 
 export function describeProblems(problems: readonly Problem[]): string {
   return problems.map(({ path, message }) => `${path.join(".")}: ${message}`).join(" ");
+}
+
+/** The value with its type, or a sentence for each thing that is wrong with it. */
+export function readAs<T extends object>(schema: Schema<T>, value: unknown): T | string {
+  const problems = validate(schema, value);
+  return problems.length === 0 ? value as T : describeProblems(problems);
 }

@@ -14,6 +14,7 @@ export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
+/** The text on one line, cut to this length. */
 export function oneLine(text: string, length: number): string {
   return clip(text.slice(0, length * 4).trim().replace(/\s+/g, " "), length);
 }
@@ -33,6 +34,11 @@ export function lines(...each: readonly (string | false | undefined)[]): string 
 /** The first `most` items with commas, and a count of the rest. */
 export function listed(items: readonly string[], most = 12): string {
   return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
+}
+
+/** The first `most` lines, and then one that counts the rest. */
+export function someOf(each: readonly string[], most: number): readonly string[] {
+  return each.length > most ? [...each.slice(0, most), `and ${each.length - most} more`] : each;
 }
 
 export function counted(count: number, noun: string): string {

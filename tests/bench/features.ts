@@ -88,8 +88,8 @@ async function commands(scratch, pi) {
 }
 
 async function snapshots(scratch) {
-  const { recordTree } = await import("../../shell/machine/git.ts");
-  const { execute } = await import("../../shell/machine/process.ts");
+  const { recordTree } = await import("../../shell/runtime/workspace/git.ts");
+  const { execute } = await import("../../shell/runtime/workspace/process.ts");
   const site = { cwd: scratch.dir, project: [scratch.dir], inGit: true };
   let n = 0;
   const afterChange = (action) => () => (scratch.write("notes.md", `${n++}`), timed(action));

@@ -21,12 +21,7 @@ function longSession(iterations, times = []) {
   for (let n = 0; n < iterations; n++) {
     if (n % 25 === 0) {
       world.command(n === 0 ? "/build --loop --max 25" : "/loop-start");
-      world.send({
-        type: "loop_prepared",
-        token: world.last("prepare_loop").token,
-        tree: { snapshot: "t" },
-        faults: [],
-      });
+      world.prepare();
     }
     world.request();
     if (n % 25 === 0) world.checks(false);
@@ -46,12 +41,12 @@ export async function reducers() {
   const bytes = ({ history }) => JSON.stringify(history).length;
   ratioRow("stored bytes an iteration, 250 / 25 iterations", bytes(long) / 250, bytes(short) / 25, 1.2, "B");
 
-  const { host, modes } = long.state;
+  const { session: { setup }, modes } = long.state;
   const restoring = (count) => {
     const history = JSON.parse(
       JSON.stringify(Array.from({ length: count }, (_, i) => long.history[i % long.history.length])),
     );
-    const event = { type: "session_started", host, read: readConfig(), history, model: {}, rivals: [] };
+    const event = { type: "session_started", setup, read: readConfig(), history, model: {} };
     return () => timed(() => step(initialState(modes.config), event));
   };
   const first = await restoring(10_000)();

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { completeMode } from "../../core/commands.ts";
+import { completeMode } from "../../core/session/commands.ts";
 import { forEditors, USER_SCHEMA } from "../../core/modes/keys.ts";
 import { BUILTIN_CONFIG, parseConfig } from "../../mod.ts";
 import { readConfig } from "../support/world.ts";

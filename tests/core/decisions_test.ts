@@ -2,27 +2,9 @@
 import assert from "node:assert/strict";
 import { parseBlueprintFile } from "../../core/loop/blueprint_file.ts";
 import { checksOf } from "../../core/loop/loop.ts";
-import { BLUEPRINT, JAIL, PLAN, readConfig, shell, SITE, World, writing } from "../support/world.ts";
+import { BLUEPRINT, JAIL, looping, PLAN, planned, readConfig, shell, SITE, World, writing } from "../support/world.ts";
 
 const modeNamed = (name) => readConfig().config.modes.find(({ mode }) => mode === name);
-
-/** A loop in its first iteration, whose checks failed before any work. */
-function looping(options = "", blueprint = {}, setup = {}) {
-  const world = new World(setup);
-  world.command(`/loop-run ${options} x`);
-  world.design(blueprint);
-  world.checks(false);
-  return world;
-}
-
-function planned(setup = {}) {
-  const world = new World(setup);
-  world.command("/plan");
-  world.request();
-  world.tool("plan", PLAN);
-  world.finish();
-  return world;
-}
 
 Deno.test("done needs every check to pass, not just one", () => {
   for (const [passed, outcome] of [[[true, false], "running"], [[false, true], "running"], [[true, true], "done"]]) {

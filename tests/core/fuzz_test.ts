@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { composePlan, parsePlan } from "../../core/approval/plan.ts";
 import { parseBlueprintFile } from "../../core/loop/blueprint_file.ts";
 import { NO_OPTIONS, parseOptions } from "../../core/loop/options.ts";
-import { testsLost } from "../../core/loop/test_files.ts";
+import { testsLost } from "../../core/proof/test_files.ts";
 import { shellQuote } from "../../core/util/text.ts";
 import { classifyCommand, readApproval } from "../../mod.ts";
 import { BLUEPRINT, PLACE, PLAN, readConfig, World } from "../support/world.ts";
@@ -128,7 +128,7 @@ Deno.test("fuzz: a damaged entry is skipped and reported, and never widens the m
     },
   );
   const skipped = new World({
-    history: [...world.history.slice(0, 1), { type: "stored", data: { v: 2, type: "mode" } }],
+    history: [...world.history.slice(0, 1), { type: "stored", data: { v: 3, type: "mode" } }],
   });
   assert.deepEqual([skipped.state.modes.current, skipped.last("notify").text], [
     "ask",

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { loopPrefix } from "../../core/commands.ts";
+import { loopPrefix } from "../../core/session/commands.ts";
 import { parseBlueprintFile } from "../../core/loop/blueprint_file.ts";
 import { checkResult, programsNeeded } from "../../core/loop/check.ts";
 import { NO_OPTIONS, parseOptions } from "../../core/loop/options.ts";

@@ -1,197 +1,137 @@
-/** The five promises, over random sequences of events in which answers come late, twice or never. */
-import fc from "fast-check";
+/** The five promises, over random play. Each property counts what it reached, and fails if something that matters is rare. */
 import assert from "node:assert/strict";
-import { readHistory } from "../../core/entry.ts";
+import manual from "../../docs/loops.md" with { type: "text" };
 import { step } from "../../mod.ts";
-import { BLUEPRINT, JAIL, PLAN, result, shell, World, writing } from "../support/world.ts";
+import { AGENT, ALL, line, play } from "../support/play.ts";
+import { World } from "../support/world.ts";
 
-const CHANGES = [writing("src/a.ts"), shell("rm -rf src"), shell("echo x > a.ts"), shell("git commit -m x"), {
-  tool: "patch_lines",
-}];
-const line = (text) => (w) => text.startsWith("/") ? w.command(text) : w.type(text);
-const own = (tool, input) => (w) => w.inRun && w.tool(tool, input);
-const checkpoint = (status) => own("loop_designer", { action: "checkpoint", status, progress: "p", nextPrompt: "n" });
-
-/** Answers some effect that was asked for: most often the last. */
-function machine(w, n) {
-  const asked = w.effects.filter(({ type }) =>
-    /^(prepare_loop|vet_checks|run_checks|assess_weakening|probe_jail|record_\w+)$/.test(type)
-  );
-  const effect = asked.at(n % 8 ? -1 : n % (asked.length || 1));
-  const tree = { snapshot: `t${n % 3}`, fingerprint: `t${n % 3}` };
-  const { type, token } = effect ?? {};
-  if (type === "prepare_loop") w.send({ type: "loop_prepared", token, tree, faults: [] });
-  if (type === "probe_jail") w.send({ type: "jail_probed", jail: JAIL });
-  if (effect?.event && !w.answered.has(effect)) w.answered.add(effect), w.send(effect.event);
-  if (type === "assess_weakening") w.send({ type: "weakening_assessed", token, findings: n % 2 ? [] : ["weaker"] });
-  if (type === "record_iteration") w.send({ ...effect, type: "iteration_recorded", tree });
-  if (type === "record_build") w.send({ ...effect, type: "build_recorded", tree });
-  if (type !== "run_checks") return;
-  for (const { command } of effect.checks) {
-    w.send({ type: "check_finished", token, result: result(command, n % 2 === 0) });
-  }
-  w.send({ type: "checks_finished", token, before: tree, after: tree });
-}
-
-/** Does whatever moves a loop on, so that random play gets deep into one. */
-function onward(w, n) {
-  const phase = w.state.loops.run?.phase;
-  if (phase === "designing" && w.inRun) w.tool("loop_designer", BLUEPRINT), machine(w, 1);
-  else if (phase === "working") checkpoint(n % 3 ? "continue" : "done")(w);
-  else if (phase === "designing" || phase === "due") w.inRun && n % 2 ? w.finish("") : w.request();
-  else if (phase === "waiting") w.finish("");
-  else machine(w, n);
-}
-
-const AGENT = [
-  (w) => w.request(),
-  (w, n) => w.inRun && w.finish(n % 2 ? "Shall I?" : "Done."),
-  (w, n) => w.inRun && w.call([...CHANGES, shell("ls"), shell("npm test")][n % 7]),
-  own("plan", PLAN),
-  own("plan", { action: "step", step: 1 }),
-  own("loop_designer", BLUEPRINT),
-  own("request_mode_switch", { mode: "yolo", reason: "build it" }),
-  ...["done", "continue", "blocked"].map(checkpoint),
-  (w) => (w.now += 25_000, w.send({ type: "clock_ticked" })),
-  machine,
-  ...Array(60).fill(onward),
-];
-
-const USER = [
-  ...[
-    "/mode yolo",
-    "/mode code",
-    "/plan",
-    "/arch",
-    "/build",
-    "/build --loop --max 2",
-    "go",
-    "plan: x",
-    "hello",
-    "/loop-stop",
-  ].map(line),
-  ...[
-    "/loop-run --max 3 x",
-    "loop!: --tokens 4k --max 9 x",
-    "/loop-start --for 1m",
-    "/loop-run --max 2 --check make y",
-    "/loop x",
-  ].map(line),
-  (w) => w.inRun && (w.send({ type: "escape_pressed" }), w.finish("", "aborted")),
-  (w, n) => {
-    const dialog = w.effects.findLast(({ type }) => type === "confirm" || type === "choose");
-    const event = dialog &&
-      (dialog.choices ? dialog.choices[n % dialog.choices.length].event : n % 2 ? dialog.yes : dialog.no);
-    if (event) w.send(event);
-  },
-];
-
-function freeze(value) {
-  if (typeof value === "object" && value !== null && !Object.isFrozen(value)) {
-    Object.values(Object.freeze(value)).forEach(freeze);
-  }
-  return value;
-}
-
-/** Plays random moves, and shows `watch` each step. */
-function play(moves, options, watch, atEnd = () => {}) {
-  const sequence = fc.array(fc.tuple(fc.nat(moves.length - 1), fc.nat(999)), {
-    minLength: 20,
-    maxLength: 90,
-    size: "max",
-  });
-  fc.assert(
-    fc.property(fc.noBias(sequence), (picks) => {
-      const world = new World(options);
-      world.answered = new Set();
-      const [send, memory] = [world.send.bind(world), {}];
-      world.send = (event) => {
-        const before = freeze(world.state);
-        const effects = send(freeze(structuredClone(event)));
-        watch({ before, event, effects, after: world.state, world, memory });
-        return effects;
-      };
-      for (const [move, n] of picks) moves[move](world, n);
-      atEnd(world);
-    }),
-    { seed: 20270102, numRuns: 300 },
-  );
-}
-
-const ALL = [...AGENT, ...USER];
+const endings = (effects) => effects.flatMap(({ entry }) => entry?.type === "loop_end" ? [entry] : []);
 
 Deno.test("promises 1 and 2: without the user, nothing changes the mode or gets a change past the gate", () => {
   for (const flag of ["plan", "ask"]) {
-    play(AGENT, { flag }, ({ event, effects, after }) => {
+    const expects = { change: 100, "mode asked for": 100, "loop saved": 50, "plan submitted": 100 };
+    play({ moves: AGENT, options: { flag }, expects, plays: 60 }, ({ input, effects, after, reach }) => {
       assert.equal(after.modes.current, flag);
       assert.deepEqual([after.loops.run, after.guard.grants], [undefined, []]);
       assert.notEqual(after.approval.plan?.status, "approved");
-      if (event.type !== "tool_called" || event.call.text === "ls") return;
+      if (input.tool === "request_mode_switch") reach("mode asked for");
+      if (effects.some(({ entry }) => entry?.type === "loop")) reach("loop saved");
+      if (effects.some(({ entry }) => entry?.type === "plan")) reach("plan submitted");
+      if (input.type !== "tool_called" || input.call.text === "ls") return;
+      reach("change");
       assert.ok(effects.every(({ verdict }) => verdict?.type !== "allow"));
     });
   }
 });
 
-Deno.test("promise 3: done follows only from the package's own passing checks, with no weakening", () => {
-  let seen = 0;
-  play(ALL, {}, ({ event, effects, after }) => {
-    for (const { entry } of effects) {
-      if (entry?.outcome?.kind !== "done") continue;
-      seen++;
-      const { status, results } = after.loops.loops.find(({ id }) => id === entry.id).iterations.at(-1);
-      assert.deepEqual([event.type, event.findings, status], ["weakening_assessed", [], "done"]);
-      assert.ok(results.length > 0 && results.every(({ passed }) => passed));
+Deno.test("promise 3: done follows only from a result for every check, all of them passing, and proofs that all pass", () => {
+  const expects = {
+    done: 40,
+    unverified: 20,
+    review: 10,
+    "done with several checks": 10,
+    "mixed results": 50,
+    "lost result": 10,
+  };
+  play({ expects, plays: 250 }, ({ before, input, effects, after, world, reach }) => {
+    if (input.type === "checks_finished" && input.run === before.loops.run?.id && before.loops.run.results) {
+      if (new Set(before.loops.run.results.map(({ passed }) => passed)).size > 1) reach("mixed results");
+      if (effects.some(({ type }) => type === "mistake")) reach("lost result");
+    }
+    for (const { id, outcome: { kind } } of endings(effects)) {
+      reach(kind);
+      assert.equal(world.last("exit_code").code === 0, kind === "done");
+      if (kind !== "done") continue;
+      const { results } = after.loops.loops.find((loop) => loop.id === id).iterations.at(-1);
+      assert.deepEqual([input.type, input.run], ["proofs_finished", before.loops.run.id]);
+      assert.ok(input.proofs.every(({ verdict }) => verdict === "pass"));
+      assert.deepEqual(
+        results.map(({ command, passed }) => [command, passed]),
+        world.last("run_checks").checks.map(({ command }) => [command, true]),
+      );
+      if (results.length > 1) reach("done with several checks");
     }
   });
-  assert.ok(seen > 0);
 });
 
 Deno.test("promise 4: no iteration starts past a limit or after a stop", () => {
-  let seen = 0;
-  play(ALL, {}, ({ before, event, effects, after, memory }) => {
+  const expects = { iteration: 500, stop: 30, iterations: 10, tokens: 5, cost: 3, time: 3 };
+  play({ expects, plays: 300 }, ({ before, input, effects, after, memory, reach }) => {
     const { run } = after.loops;
-    const isStop = event.type === "escape_pressed" || event.name === "loop-stop" || event.how === "aborted";
-    if (isStop) assert.equal(run, undefined);
-    if (run && run.token !== before.loops.run?.token) {
-      assert.match(
-        event.type,
-        /^(command_given|user_typed|loop_requested|auto_start_answered)$/,
-        "only the user starts a run",
-      );
-      Object.assign(memory, { begun: 0, tokens: 0, at: after.now });
+    if (input.type === "escape_pressed" || input.name === "loop-stop" || input.how === "aborted") {
+      if (before.loops.run) reach("stop");
+      assert.equal(run, undefined);
+    }
+    for (const { outcome } of endings(effects)) reach(/iterations|tokens|cost|time/.exec(outcome.reason)?.[0]);
+    if (run && run.id !== before.loops.run?.id) {
+      assert.match(input.type, /^(command_given|user_typed|dialog_answered)$/, "only the user starts a run");
+      Object.assign(memory, { begun: 0, tokens: 0, cost: 0, at: after.now });
     }
     if (!run) {
       assert.ok(
         effects.every(({ type, text }) => type !== "run_checks" && !(type === "prompt" && /^(Loop|Design)/.test(text))),
       );
     }
-    if (event.type === "reply_received" && run && before.loops.run?.phase !== "waiting") memory.tokens += event.tokens;
-    if (run?.phase !== "working" || before.loops.run.phase === "working") return;
-    seen++;
-    const { max = 5, tokens = Infinity, time = Infinity } = run.options;
-    assert.ok(++memory.begun <= max && memory.tokens < tokens && after.now - memory.at < time);
+    if (input.type === "reply_received" && run && run.phase !== "waiting") {
+      memory.tokens += input.tokens;
+      memory.cost += input.cost;
+    }
+    if (run?.phase !== "working" || run.iterations === before.loops.run.iterations) return;
+    reach("iteration");
+    const { max = 5, tokens = Infinity, time = Infinity, cost = Infinity } = run.options;
+    assert.ok(++memory.begun <= max && memory.tokens < tokens && memory.cost < cost && after.now - memory.at < time);
   });
-  assert.ok(seen > 200, `${seen} iterations`);
 });
 
 Deno.test("promise 5: each request's messages begin with those of the one before", () => {
-  play(ALL, {}, ({ event, effects, memory }) => {
-    if (event.type !== "context_built") return;
+  play({ expects: { request: 500, "request after a switch": 50 } }, ({ input, effects, after, memory, reach }) => {
+    if (input.type !== "context_built") return;
     const { drop, notices } = effects.find(({ type }) => type === "use_context");
-    const sent = event.messages.flatMap((
+    const sent = input.messages.flatMap((
       { key },
       i,
     ) => [key, ...notices.filter(({ after }) => after === i).map(({ text }) => text)]);
     assert.equal(drop, 0);
     assert.deepEqual(sent.slice(0, memory.sent?.length ?? 0), memory.sent ?? []);
-    memory.sent = sent;
+    reach(memory.sent && memory.mode !== after.modes.current ? "request after a switch" : "request");
+    Object.assign(memory, { sent, mode: after.modes.current });
+  });
+});
+
+Deno.test("a run moves along the arrows of the manual's diagram, and along every one", () => {
+  const arrows = [...manual.matchAll(/^ +(\w+|\[\*\]) --> (\w+|\[\*\])/gm)].map(([, from, to]) => `${from} → ${to}`);
+  const expects = Object.fromEntries(arrows.map((arrow) => [arrow, 1]));
+  play({ expects, plays: 300 }, ({ before, after, effects, reach }) => {
+    const [from, to] = [before, after].map(({ loops }) => loops.run?.phase ?? "[*]");
+    const arrow = `${from} → ${to}`;
+    reach(arrow);
+    // The manual says in words that a run can pause in any phase.
+    const isPause = to === "[*]" && endings(effects).every(({ outcome }) => outcome.kind === "paused");
+    assert.ok(from === to || isPause || arrows.includes(arrow), arrow);
+  });
+  assert.ok(arrows.length > 10);
+});
+
+Deno.test("each input that expects a reply gets one at most, and has it once all is at rest", () => {
+  play({ expects: { held: 500 } }, ({ input, effects, memory, reach }) => {
+    memory.owed ??= new Set();
+    if (input.id) memory.owed.add(input.id);
+    for (const { id } of effects) if (id) assert.ok(memory.owed.delete(id), `a second reply to ${id}`);
+    if (memory.owed.has(input.id)) reach("held");
+    if (input.type === "session_ending") assert.deepEqual([...memory.owed], []);
+  }, (world) => {
+    world.send({ type: "jail_probed", jail: { kind: "none", why: "" } });
+    for (const { vetting } of world.state.loops.saves) world.send({ type: "checks_vetted", vetting, faults: ["No."] });
+    world.send({ type: "branch_leaving" });
+    world.send({ type: "branch_changed", history: [] });
+    world.send({ type: "session_ending" });
   });
 });
 
 Deno.test("restoring from the stored entries gives the live state", () => {
   const lasting = ({ modes: { current, working, beforeArch }, guard, approval, loops, context }) =>
-    JSON.parse(
-      JSON.stringify([
+    JSON.parse(JSON.stringify(
+      [
         current,
         working,
         beforeArch,
@@ -202,18 +142,24 @@ Deno.test("restoring from the stored entries gives the live state", () => {
         loops.latest,
         context.notices,
         context.cutAfter,
-      ], (key, value) => key === "v" ? undefined : value),
-    );
-  play([...ALL, line("/build --fresh"), line("/mode allow make")], {}, () => {}, ({ state, history }) => {
-    assert.equal(readHistory(history).unreadable, 0);
-    const restored = new World({ history }).state;
-    assert.deepEqual(lasting(restored), lasting(state));
-    assert.equal(restored.loops.run, undefined);
+      ],
+      (key, value) => key === "v" ? undefined : value,
+    ));
+  const moves = [...ALL, ...AGENT, line("/build --fresh"), line("/mode allow make")];
+  play({ moves, expects: { iterations: 50, plan: 30, grant: 30 } }, () => {}, ({ state, history }, reach) => {
+    const restored = new World({ history });
+    assert.doesNotMatch(restored.shown, /could not be read/);
+    assert.deepEqual(lasting(restored.state), lasting(state));
+    assert.equal(restored.state.loops.run, undefined);
+    if (state.loops.loops.some(({ iterations }) => iterations.length > 0)) reach("iterations");
+    if (state.approval.plan) reach("plan");
+    if (state.guard.grants.length > 0) reach("grant");
   });
 });
 
 Deno.test("a step changes neither of its inputs, and gives the same answer twice", () => {
-  play(ALL, {}, ({ before, event, effects, after, world }) => {
-    if (world.effects.length % 5 === 0) assert.deepEqual(step(before, { ...event, now: world.now }), [after, effects]);
+  play({ expects: { step: 1000 }, plays: 40 }, ({ before, input, effects, after, world, reach }) => {
+    reach("step");
+    assert.deepEqual(step(before, { ...input, now: world.now }), [after, effects]);
   });
 });

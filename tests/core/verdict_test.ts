@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { namedPaths } from "../../core/guard/file_tools.ts";
 import { bubblewrapArgs, sandboxProfile } from "../../core/guard/jail.ts";
 import { inherit, readCeilings, writeCeilings } from "../../core/modes/inheritance.ts";
+import { POLICY } from "../../core/guard/policy.ts";
+import manual from "../../docs/guard.md" with { type: "text" };
 import { judgeToolCall } from "../../mod.ts";
 import { JAIL, readConfig, shell, SITE, writing } from "../support/world.ts";
 
@@ -134,11 +136,14 @@ Deno.test("readCeilings: a process inherits its parents' rules, not its own, and
 
 Deno.test("inherit: a marked process, or an heir with no UI, is a subagent, and keeps its parent's project", () => {
   const parent = { mode: readConfig().config.modes[1], site: { ...SITE, project: ["/tmp/parent"] } };
-  const heir = { PI_GEARBOX_CEILING: writeCeilings(1, [parent]) };
-  const hosts = [[{}, true], [{ PI_IS_SUBAGENT: "0" }, true], [{ PI_SUBAGENT_CHILD: "1" }, true], [heir, true], [
-    heir,
-    false,
-  ]].map(([env, hasUI]) => inherit(SITE, env, 2, hasUI));
+  const heir = writeCeilings(1, [parent]);
+  const hosts = [
+    [undefined, { hasUI: true }],
+    [undefined, { hasUI: true, isSubagent: false }],
+    [undefined, { hasUI: true, isSubagent: true }],
+    [heir, { hasUI: true }],
+    [heir, { hasUI: false }],
+  ].map(([variable, marks]) => inherit(SITE, variable, 2, marks));
   assert.deepEqual(hosts.map(({ isChild, hasUI }) => [isChild, hasUI]), [[false, true], [false, true], [true, false], [
     false,
     true,
@@ -171,4 +176,15 @@ Deno.test("the jail's arguments and profile", async (t) => {
     each,
   ) => [bubblewrapArgs(each).join(" ").replaceAll(" --", "\n--"), sandboxProfile(each)]);
   await t.assertSnapshot(shown.join("\n\n"));
+});
+
+Deno.test("POLICY is the table in the manual", () => {
+  const rows = manual.split("\n").filter((line) => /^\| (effect|`(read|scratch|run|write|destroy)`) /.test(line));
+  const [[, , ...policies], ...effects] = rows.map((row) =>
+    row.split("|").slice(1, -1).map((cell) => cell.trim().replaceAll("`", ""))
+  );
+  assert.deepEqual(
+    effects.map(([effect, , ...cells]) => [effect, ...cells]),
+    Object.entries(POLICY).map(([effect, row]) => [effect, ...policies.map((policy) => row[policy])]),
+  );
 });

@@ -1,6 +1,6 @@
 /** Edits that weaken a check, and edits that do not. */
 import assert from "node:assert/strict";
-import { filesToRead, findWeakening, scriptsToRead } from "../../core/loop/weakening.ts";
+import { filesToRead, findWeakening, scriptsToRead } from "../../core/proof/weakening.ts";
 
 const PROJECT = {
   "package.json": JSON.stringify({

@@ -112,13 +112,18 @@ onHosts("pi install of what npm pack makes, from a registry on loopback", {}, as
 });
 
 onHosts(
-  "the npm package gives Node programs the core, with types, and carries its notices",
+  "the npm package gives Node programs the core and the runtime, with types, and carries its notices",
   { hosts: [OLD] },
   (scratch) => {
     sh(scratch.dir, "npm", "install", "--no-audit", pack(scratch));
     scratch.write(
       "use.ts",
       `import { classifyCommand, type CommandEffect } from "pi-gearbox";
+    import { Runtime } from "pi-gearbox/runtime";
+    const agent = { prompt() {}, abort() {}, tools: () => [] };
+    const runtime = new Runtime({ cwd: ".", flag: "plan", agent, ui: { notify() {}, print() {} }, store: { append() {}, history: () => [] } });
+    await runtime.start();
+    console.log((await runtime.admit("1", "bash", { command: "touch a" })).allowed);
     const { effect } = classifyCommand("git push", { cwd: "/a", home: "/b", tempDir: "/tmp" });
     const typed: CommandEffect | "unparsed" = effect;
     // @ts-expect-error: the types are real, not any
@@ -126,7 +131,7 @@ onHosts(
     console.log(typed);`,
     );
     sh(scratch.dir, NODE, join(ROOT, "node_modules/typescript/bin/tsc"), "use.ts", "--strict", "--module", "nodenext");
-    assert.equal(sh(scratch.dir, NODE, "use.js"), "destroy");
+    assert.equal(sh(scratch.dir, NODE, "use.js"), "false\ndestroy");
     assert.match(
       scratch.read("node_modules/pi-gearbox/dist/THIRD_PARTY_LICENSES.txt"),
       /unbash[^]*js-yaml[^]*picomatch/,

@@ -1,8 +1,9 @@
 /** The worked example, the purity rule, and the session of format 1 that must always open. */
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import ts from "typescript";
 import plugin from "../../tools/lint_plugin.ts";
 import { ROOT } from "../support/machine.ts";
 import { say } from "../support/model.ts";
@@ -41,15 +42,45 @@ Deno.test("the purity rule catches clocks, randomness, locales and I/O in core/,
     "performance.now()",
     "import 'node:fs'",
     "import 'js-yaml'",
-    "export * from '../shell/ui.ts'",
+    "export * from '../../../../../shell/ui.ts'",
     "import('./a.ts')",
   ];
-  assert.deepEqual(impure.filter((source) => faults("/tests/repo/core/a.ts", source) === 0), []);
+  assert.deepEqual(impure.filter((source) => faults("core/any/depth/at/all/a.ts", source) === 0), []);
   assert.deepEqual([
-    faults("/repo/core/util/yaml.ts", "import 'js-yaml'; Math.max(1)"),
-    faults("/core/repo/shell/a.ts", "Date.now()"),
-    faults("/repo/tests/core/a.ts", "Deno.test()"),
+    faults("core/util/yaml.ts", "import 'js-yaml'; Math.max(1)"),
+    faults("shell/core/a.ts", "Date.now()"),
+    faults("tests/core/a.ts", "Deno.test()"),
   ], [0, 0, 0]);
+});
+
+Deno.test("the core and the runtime know no host, and a host uses only the entry points", () => {
+  const faults = (file, source) => Deno.lint.runPlugin(plugin, file, source).length;
+  assert.deepEqual([
+    faults("core/a.ts", "const folder = '.pi/modes'"),
+    faults("shell/runtime/a.ts", "// Restart Pi."),
+    faults("shell/runtime/a.ts", "import('../pi/ui.ts')"),
+    faults("shell/pi/a.ts", "import '../../core/step.ts'"),
+    faults("shell/cli/a.ts", "import type { Driver } from '../runtime/driver.ts'"),
+    faults("shell/pi/a.ts", "import '../../mod.ts'; import '../runtime/mod.ts'; import './ui.ts'; // Pi"),
+    faults("core/a.ts", "const names = ['PI_GEARBOX_CEILING', 'pi-gearbox']"),
+  ], [1, 1, 1, 1, 1, 0, 0]);
+});
+
+Deno.test("no module imports itself by way of others, not even for types", () => {
+  const done = new Set();
+  const visit = (file, trail) => {
+    assert.ok(!trail.includes(file), [...trail.slice(trail.indexOf(file)), file].join("\n→ "));
+    if (done.has(file)) return;
+    for (const { fileName } of ts.preProcessFile(readFileSync(file, "utf8")).importedFiles) {
+      if (/^\..*\.ts$/.test(fileName)) visit(join(file, "..", fileName), [...trail, file]);
+    }
+    done.add(file);
+  };
+  const sources = ["core", "shell"].flatMap((folder) =>
+    readdirSync(join(ROOT, folder), { recursive: true }).map((name) => join(ROOT, folder, name))
+  );
+  for (const file of sources) if (file.endsWith(".ts")) visit(file, []);
+  assert.ok(done.size > 100);
 });
 
 onHosts("a stored session of format 1 opens whole", {}, async (scratch, model) => {

@@ -262,7 +262,7 @@ onHosts("outside git a loop works, stalls, and says what is unavailable", { git:
   );
   await pi.sees(/not a git repository: there are no snapshots[^]*stalled/);
   await pi.say("/loop-start", write("src/add.js", FIXED), checkpoint("done"));
-  await pi.sees(/Loop 1 done.*\n! Whether the checks were weakened could not be assessed/);
+  await pi.sees(/Loop 1 done, unverified: with no snapshot/);
   await pi.say("/loop-rewind 0");
   await pi.sees(/Rewinding needs a git repository/);
 });

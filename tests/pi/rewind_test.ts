@@ -181,6 +181,6 @@ onHosts(
     const pi = await scratch.start();
     const steps = ["b", "c"].flatMap((name) => [write(name), checkpoint("continue")]);
     await pi.say("/loop-run x", save({ verification: ["test -f d"] }), ...steps, write("d"), checkpoint("done"));
-    await pi.sees(/Git ignores this folder[^]*Loop 1 done.*\n! Whether the checks were weakened could not be assessed/);
+    await pi.sees(/Git ignores this folder[^]*Loop 1 done, unverified: with no snapshot/);
   },
 );

@@ -80,7 +80,7 @@ onHosts("a ceiling from the environment is lifted by no flag, command or dialog"
     await child.send({ type: "new_session" });
     await child.say("/mode yolo");
     const [code, document] = await child.tries(write("src/x.ts"), write("notes.md"));
-    assert.match(code.text, /comes from the Pi session that started this one/);
+    assert.match(code.text, /comes from the session that started this one/);
     assert.deepEqual([document.failed, child.dialogs.length], [ceiling === "garbled", 0]);
   }
 });

@@ -1,11 +1,13 @@
 /** The core in a session with no machine behind it, which keeps a readable transcript of events and their effects. */
-import { BUILTIN_CONFIG, classifyCommand, initialState, parseConfig, siteOf, step, writeEntry } from "../../mod.ts";
+import { trace } from "../../core/step.ts";
+import { BUILTIN_CONFIG, classifyCommand, initialState, parseConfig, siteOf, writeEntry } from "../../mod.ts";
 
 export const PLACE = { cwd: "/project", home: "/home/user", tempDir: "/tmp" };
 export const SITE = {
   ...siteOf(PLACE),
   inGit: true,
   protectedPaths: ["/home/user/.pi/modes", "/project/.pi/settings.json"],
+  protectedFolders: ["/home/user/.pi", "/project/.pi"],
 };
 export const JAIL = { kind: "overlay", program: "bubblewrap" };
 
@@ -41,23 +43,19 @@ export const result = (command, passed) => ({
   tail: passed ? "" : "1 failing",
 });
 
+const UNSHOWN = ["setup", "read", "history", "messages", "blueprint", "fault", "entries", "notices"];
+
 function brief(value) {
-  const { type, id: _id, now: _now, token: _token, ...rest } = value;
+  const { type, id: _id, now: _now, ...rest } = value;
   const short = (key, item) => {
     if (key === "call") return item.text ?? [item.tool, ...(item.paths ?? []).map(({ path }) => path)].join(" ");
-    if (
-      ["host", "read", "history", "messages", "blueprint", "fault"].includes(key) || (key === "command" && item.parts)
-    ) return undefined;
-    if (["event", "yes", "no", "dismissed"].includes(key)) return item?.type;
-    if (key === "choices") return item.map(({ label }) => label);
-    if (key === "entry") {
-      return item.type === "notice"
-        ? `notice of ${Object.keys(item.about)}`
-        : item.type === "mode"
-        ? `mode ${item.mode}`
-        : item.type;
-    }
-    return item;
+    if (UNSHOWN.includes(key) || (key === "command" && item.parts)) return undefined;
+    if (key !== "entry") return item;
+    return item.type === "notice"
+      ? `notice of ${Object.keys(item.about)}`
+      : item.type === "mode"
+      ? `mode ${item.mode}`
+      : item.type;
   };
   const texts = Object.entries(rest).filter(([, item]) => typeof item === "string" && item.includes("\n"));
   for (const [key] of texts) delete rest[key];
@@ -69,55 +67,39 @@ function brief(value) {
 }
 
 export class World {
-  transcript = [];
   history = [];
   messages = [];
   effects = [];
   now = 0;
+  #steps = [];
   #ids = 0;
 
-  constructor({ config, history = [], rivals = [], previous, ...host } = {}) {
+  constructor({ config, history = [], previous, ...setup } = {}) {
     this.state = initialState(BUILTIN_CONFIG);
     this.history = [...history];
     this.send({
       type: "session_started",
-      host: { ...SITE, hasUI: true, isChild: false, ceilings: [], ...host },
+      setup: { ...SITE, hasUI: true, isChild: false, ceilings: [], ...setup },
       read: readConfig(config),
       history,
       model: { model: "own", thinking: "off" },
-      rivals,
       previous,
     });
   }
 
-  send(event) {
-    const [state, effects] = step(this.state, { ...event, now: this.now });
+  send(input) {
+    const [state, outputs] = trace(this.state, { ...input, now: this.now });
+    const effects = outputs.filter(({ type }) => type !== "raise");
     this.state = state;
     this.effects.push(...effects);
-    this.transcript.push(brief(event).join("\n"));
-    for (const effect of effects) {
-      if (effect.type === "store") {
-        this.history.push({ type: "stored", data: JSON.parse(JSON.stringify(writeEntry(effect.entry))) });
-      }
-      const shown = effect.type === "show"
-        ? { type: "show", text: [effect.view.status, ...effect.view.plan, ...effect.view.loop].join("\n") }
-        : effect.type === "use_context"
-        ? {
-          type: "use_context",
-          drop: effect.drop,
-          news: effect.notices.filter(({ after }) => after === this.messages.length - 1).map(({ text }) => text).join(
-            "\n",
-          ),
-        }
-        : effect;
-      if (!["bequeath", "announce"].includes(effect.type)) {
-        this.transcript.push(...brief(shown).map((line) => `    ${line}`));
-      }
+    this.#steps.push([input, outputs, this.messages.length]);
+    for (const { type, entry } of effects) {
+      if (type === "store") this.history.push({ type: "stored", data: JSON.parse(JSON.stringify(writeEntry(entry))) });
     }
     return effects;
   }
 
-  /** Sends an event that expects a reply. */
+  /** Sends an input that expects a reply. */
   ask(event) {
     return this.send({ ...event, id: String(++this.#ids) });
   }
@@ -135,11 +117,11 @@ export class World {
     return this.ask({ type: "user_typed", text });
   }
 
-  /** Starts a run if there is none, and makes a request. */
+  /** Starts a turn if there is none, and makes a request. */
   request() {
-    if (!this.inRun) this.send({ type: "run_started" });
-    this.messages.push({ key: `m${this.messages.length}`, role: this.inRun ? "other" : "user" });
-    this.inRun = true;
+    if (!this.inTurn) this.send({ type: "turn_started" });
+    this.messages.push({ key: `m${this.messages.length}`, role: this.inTurn ? "other" : "user" });
+    this.inTurn = true;
     if (this.ask({ type: "request_starting" }).some(({ type }) => type === "pass_request")) this.context();
   }
 
@@ -150,8 +132,8 @@ export class World {
   finish(text = "Done.", how = "finished") {
     this.send({ type: "reply_received", text, tokens: 1000, cost: 0.01 });
     this.messages.push({ key: `m${this.messages.length}`, role: "other" });
-    this.inRun = false;
-    return this.send({ type: "run_ended", how });
+    this.inTurn = false;
+    return this.send({ type: "turn_ended", how });
   }
 
   tool(tool, input) {
@@ -162,17 +144,12 @@ export class World {
     return this.ask({ type: "tool_called", call });
   }
 
-  /** Answers the last dialog. */
-  pick(answer) {
-    const dialog = this.effects.findLast(({ type }) => ["choose", "confirm", "ask_text"].includes(type));
-    const event = dialog.type === "confirm"
-      ? (answer ? dialog.yes : dialog.no)
-      : dialog.type === "ask_text"
-      ? { ...dialog.event, text: answer }
-      : answer
-      ? dialog.choices.find(({ label }) => answer.test(label)).event
-      : dialog.dismissed;
-    return event ? this.send(event) : [];
+  /** Answers the last dialog: with a pattern for a choice, a yes or no, a text, or nothing. */
+  pick(given) {
+    const { dialog, question } = this.last("open_dialog");
+    const answer = given instanceof RegExp ? question.choices.findIndex((label) => given.test(label)) : given;
+    if (answer === -1) throw new Error(`${given} is none of ${question.choices}`);
+    return this.send({ type: "dialog_answered", dialog, answer });
   }
 
   get mode() {
@@ -185,7 +162,7 @@ export class World {
   }
 
   get dialogs() {
-    return this.effects.filter(({ type }) => ["choose", "confirm", "ask_text"].includes(type));
+    return this.effects.filter(({ type }) => type === "open_dialog").map(({ question }) => question);
   }
 
   /** All that the user has been told. */
@@ -195,12 +172,18 @@ export class World {
 
   /** Lets a requested loop begin: its checks can run, and its first snapshot is taken. */
   prepare(snapshot = "t0") {
-    const tree = { snapshot, fingerprint: snapshot };
-    this.send({ type: "loop_prepared", token: this.last("prepare_loop").token, tree, faults: [] });
+    this.snapshot(snapshot);
+    this.vet();
+  }
+
+  /** Answers the last request for a snapshot. With null, it failed. */
+  snapshot(snapshot, { occasion } = this.last("take_snapshot") ?? {}) {
+    const tree = snapshot ? { snapshot, fingerprint: snapshot } : { error: "git failed" };
+    if (occasion) this.send({ type: "snapshot_taken", occasion, tree });
   }
 
   vet(faults = []) {
-    return this.send({ ...this.last("vet_checks").event, faults });
+    return this.send({ type: "checks_vetted", vetting: this.last("vet_checks").vetting, faults });
   }
 
   /** Takes a requested loop as far as its first checks. */
@@ -214,19 +197,22 @@ export class World {
   }
 
   /** Answers running checks: all alike, or each by a list. */
-  checks(passed, tree = "t0", { token, checks } = this.last("run_checks")) {
+  checks(passed, tree = "t0", { run, checks } = this.last("run_checks")) {
     checks.forEach(({ command }, i) =>
-      this.send({ type: "check_finished", token, result: result(command, passed[i] ?? passed) })
+      this.send({ type: "check_finished", run, result: result(command, passed[i] ?? passed) })
     );
     const state = { snapshot: tree, fingerprint: tree };
-    const effects = this.send({ type: "checks_finished", token, before: state, after: state });
+    const effects = this.send({ type: "checks_finished", run, before: state, after: state });
     if (effects.some(({ type }) => type === "pass_request")) this.context();
   }
 
   /** Answers the proofs of a "done", if they were asked for. */
   prove(verdict = "pass") {
-    const { token } = this.last("assess_weakening") ?? {};
-    if (token) this.send({ type: "weakening_assessed", token, findings: verdict === "pass" ? [] : ["a skip"] });
+    const { run } = this.last("prove") ?? {};
+    const findings = verdict === "fail" ? [{ text: "a skip" }] : [];
+    if (run) {
+      this.send({ type: "proofs_finished", run, proofs: [{ name: "tests", verdict, summary: verdict, findings }] });
+    }
   }
 
   checkpoint(status, passed, tree, nextPrompt = "Go on") {
@@ -234,8 +220,54 @@ export class World {
     this.checks(passed, tree);
   }
 
+  /** Each input, and under it all that it caused. A signal is marked with an arrow. */
   toString() {
+    const shown = (output, messages) => {
+      const { type, view, signal, drop, notices, question } = output;
+      if (type === "raise") return [`→ ${signal.type}`];
+      if (type === "hand_down" || type === "announce") return [];
+      if (type === "show") return brief({ type, text: [view.status, ...view.plan, ...view.loop].join("\n") });
+      if (type === "open_dialog") return brief(question);
+      if (type !== "use_context") return brief(output);
+      return brief({
+        type,
+        drop,
+        news: notices.filter(({ after }) => after === messages - 1).map(({ text }) => text).join("\n"),
+      });
+    };
+    const lines = this.#steps.flatMap(([input, outputs, messages]) => [
+      ...brief(input),
+      ...outputs.flatMap((output) => shown(output, messages)).map((line) => `    ${line}`),
+    ]);
     // The snapshot file would escape each of these.
-    return this.transcript.join("\n").replace(/\\?["`]/g, "'");
+    return lines.join("\n").replace(/\\?["`]/g, "'");
   }
+}
+
+/** A test that plays a scenario, and holds its transcript. */
+export function transcript(name, options, play) {
+  Deno.test(name, async (t) => {
+    const world = new World(options);
+    play(world);
+    await t.assertSnapshot(String(world));
+  });
+}
+
+/** A loop in its first iteration, whose checks failed before any work. */
+export function looping(options = "", blueprint = {}, setup = {}) {
+  const world = new World(setup);
+  world.command(`/loop-run ${options} x`);
+  world.design(blueprint);
+  world.checks(false);
+  return world;
+}
+
+/** A session in plan mode, whose plan awaits approval. */
+export function planned(setup = {}) {
+  const world = new World(setup);
+  world.command("/plan");
+  world.request();
+  world.tool("plan", PLAN);
+  world.finish();
+  return world;
 }

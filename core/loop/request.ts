@@ -1,0 +1,65 @@
+/** What stands between the user's request and a run. */
+import { isReadOnly, isWorking } from "../modes/mode.ts";
+import type { Signal } from "../protocol/signal.ts";
+import { adding, ask, complain, inform, type Output, type Situation, type Step, warn } from "../reducer.ts";
+import type { LoopRequest } from "./loop.ts";
+import { start } from "./machine.ts";
+import { HARD_MAX, mergeOptions } from "./options.ts";
+import { echo } from "./report.ts";
+import { blueprintFor, findLoop, type LoopState, noSuchLoop } from "./state.ts";
+
+/** The exit code when no loop started. */
+const NEVER_STARTED = 1;
+
+export function refusal(reason: string): Output[] {
+  return [complain(reason), { type: "exit_code", code: NEVER_STARTED }];
+}
+
+/** Why no loop can start now, whatever it is. */
+export function obstacle({ run }: LoopState, { setup }: Situation): string | undefined {
+  if (setup.isChild) return "A subagent cannot run loops.";
+  return run && "A loop is already under way. Pause it with /loop-stop first.";
+}
+
+export function requested(state: LoopState, given: LoopRequest, situation: Situation): Step<LoopState> {
+  const id = given.kind === "resume" ? given.id ?? state.latest : undefined;
+  const loop = findLoop(state, id);
+  const fault = obstacle(state, situation) ?? (given.kind === "resume" && !loop ? noSuchLoop(state, id) : undefined);
+  if (fault) return [state, refusal(fault)];
+  const request = given.kind === "resume" ? { ...given, id } : given;
+  if (request.kind !== "design" && !request.confirmed && !isWorking(situation.mode)) {
+    return [state, askFirst(request, situation)];
+  }
+
+  const options = loop ? mergeOptions(loop.options, request.options) : request.options;
+  const blueprint = blueprintFor(state, request);
+  const objective = "objective" in request ? request.objective : blueprint!.objective;
+  const cut = (request.options.max ?? 0) > HARD_MAX
+    ? [warn(`--max ${request.options.max} is cut to ${HARD_MAX}, the most for one run.`)]
+    : [];
+  const said = inform(echo(objective, blueprint?.verification ?? [], options));
+  return adding(start(state, request, options, situation), ...cut, said);
+}
+
+/** A loop never widens the mode. The user may, here. */
+function askFirst(request: LoopRequest, { mode, working, setup }: Situation): Output[] {
+  const limited = `${mode.mode} mode limits writes`;
+  if (!setup.hasUI) {
+    const how = setup.flagName ? `with ${setup.flagName} ${working.mode}` : `in ${working.mode} mode`;
+    return refusal(`No loop started: ${limited}, and there is nobody to ask. Start the session ${how}.`);
+  }
+  const stay: Signal = { type: "loop_requested", request: { ...request, confirmed: true } };
+  const leave: Signal = { ...stay, type: "loop_switch_confirmed" };
+  const cancel: Signal = { type: "loop_refused", reason: `No loop started: ${limited}.` };
+  if (isReadOnly(mode)) {
+    const title = `Switch to ${working.mode} mode and run the loop?`;
+    const message = `A loop could change nothing in ${mode.mode} mode.`;
+    return [ask({ type: "confirm", title, message, yes: leave, no: cancel })];
+  }
+  const choices = [
+    { label: `Switch to ${working.mode} mode and run the loop`, signal: leave },
+    { label: `Stay in ${mode.mode} mode and loop within its limits`, signal: stay },
+    { label: "Cancel", signal: cancel },
+  ];
+  return [ask({ type: "choose", title: `Run a loop? ${limited}.`, choices, dismissed: cancel })];
+}

@@ -1,0 +1,45 @@
+/** "Done" as a list of proofs, and the outcome that such a list comes to. */
+
+/** Something that a proof found, with as much of its place as is known. */
+export type Finding = { readonly text: string; readonly file?: string; readonly line?: number; readonly test?: string };
+
+/** One question about a claim of "done", and its answer. A proof that could not run is `unknown`, never `pass`. */
+export type Proof = {
+  readonly name: string;
+  readonly verdict: "pass" | "fail" | "unknown";
+  /** What it showed, or why it could not tell. */
+  readonly summary: string;
+  /** What a person must look at. A proof that fails with none only leaves the work unverified. */
+  readonly findings: readonly Finding[];
+};
+
+/** How a loop ended. */
+export type Outcome = {
+  readonly kind: "done" | "unverified" | "review" | "paused";
+  readonly reason: string;
+  readonly notes: readonly string[];
+  readonly proofs: readonly Proof[];
+};
+
+export const EXIT_CODES: Readonly<Record<Outcome["kind"], number>> = { done: 0, paused: 2, unverified: 3, review: 3 };
+
+export function paused(reason: string): Outcome {
+  return { kind: "paused", reason, notes: [], proofs: [] };
+}
+
+export function proof(
+  name: string,
+  verdict: Proof["verdict"],
+  summary: string,
+  findings: readonly Finding[] = [],
+): Proof {
+  return { name, verdict, summary, findings };
+}
+
+/** The outcome of work whose checks pass. It is done only if there are proofs, and every one passes. */
+export function outcomeOf(proofs: readonly Proof[], notes: readonly string[]): Outcome {
+  const doubts = proofs.filter(({ verdict }) => verdict !== "pass");
+  const found = doubts.find(({ findings }) => findings.length > 0);
+  const kind = found ? "review" : doubts.length > 0 || proofs.length === 0 ? "unverified" : "done";
+  return { kind, reason: (found ?? doubts[0] ?? proofs[0])?.summary ?? "nothing was proved", notes, proofs };
+}

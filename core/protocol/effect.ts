@@ -1,0 +1,139 @@
+/** All that the core can ask for. */
+import type { Rules, Verdict } from "../guard/rules.ts";
+import type { Check } from "../loop/loop.ts";
+import type { LoopOptions } from "../loop/options.ts";
+import type { Mode, ModelChoice } from "../modes/mode.ts";
+import type { Occasion } from "../rewind/files.ts";
+import type { Entry } from "./entry.ts";
+
+/**
+ * Something for the host to do.
+ *
+ * A host starts a step's effects in order, and never waits for one before it sends the next input. It owes two things:
+ * a `prompt` waits for a `use_model` before it, and no tool or check runs while a snapshot is being taken.
+ */
+export type Effect = Reply | SessionEffect | UiEffect | WorkspaceEffect;
+
+/** The reply to the input with this id. Each such input gets exactly one, or a `mistake` with its id. */
+export type Reply =
+  | { readonly type: "pass_input"; readonly id: string; readonly consumed: boolean }
+  | { readonly type: "pass_request"; readonly id: string }
+  | {
+    readonly type: "use_context";
+    readonly id: string;
+    /** How many messages to leave out from the start. */
+    readonly drop: number;
+    /** Hidden messages, each to follow the message at an index. */
+    readonly notices: readonly { readonly after: number; readonly text: string }[];
+  }
+  | { readonly type: "verdict"; readonly id: string; readonly verdict: Verdict }
+  | { readonly type: "annotate_result"; readonly id: string; readonly before?: string; readonly after?: string }
+  | {
+    readonly type: "tool_answer";
+    readonly id: string;
+    readonly text: string;
+    readonly failed?: boolean;
+    /** What the user sees in place of the text. */
+    readonly shown?: string;
+    /** The agent need not be asked again. */
+    readonly endsTurn?: boolean;
+  };
+
+/** What is done to the agent and its session. */
+export type SessionEffect =
+  | { readonly type: "store"; readonly entry: Entry }
+  /** Store what follows only after the user's message, so that going back to that message takes it back. */
+  | { readonly type: "defer_storing" }
+  | { readonly type: "prompt"; readonly text: string }
+  | { readonly type: "abort" }
+  | { readonly type: "use_model"; readonly model: ModelChoice }
+  /** The sessions that this one starts are to be held to these rules. */
+  | { readonly type: "hand_down"; readonly ceilings: readonly Rules[] }
+  | { readonly type: "announce"; readonly summary: Summary }
+  | { readonly type: "exit_code"; readonly code: number }
+  /** The host broke the protocol. `input` is the id of an input that therefore gets no reply. */
+  | { readonly type: "mistake"; readonly text: string; readonly input?: string };
+
+/** What is on the screen between messages. */
+export type View = {
+  readonly status: string;
+  readonly label: string;
+  readonly style: Mode["border_style"];
+  readonly plan: readonly string[];
+  readonly loop: readonly string[];
+  /** A loop is under way: the clock must tick, and a process with no UI must stay. */
+  readonly busy: boolean;
+};
+
+/** The state as other extensions hear of it. */
+export type Summary = {
+  readonly mode: string;
+  readonly standDown: boolean;
+  readonly plan?: { readonly revision: number; readonly status: string; readonly steps: number; readonly done: number };
+  readonly loop?: { readonly id: number; readonly status: string; readonly iterations: number };
+};
+
+/** A dialog as the user sees it. Its answer is the index of a choice, a yes or no, or a text. */
+export type Question =
+  | { readonly type: "choose"; readonly title: string; readonly choices: readonly string[] }
+  | { readonly type: "confirm"; readonly title: string; readonly message: string }
+  | { readonly type: "ask_text"; readonly title: string; readonly draft?: string };
+
+/**
+ * What the user is shown or asked. `open_dialog` is answered by `dialog_answered`, unless `close_dialog` withdraws it.
+ * Only one dialog is open at a time.
+ */
+export type UiEffect =
+  | { readonly type: "show"; readonly view: View }
+  | { readonly type: "notify"; readonly level: "info" | "warning" | "error"; readonly text: string }
+  /** A report for the transcript, which the model does not see. */
+  | { readonly type: "print"; readonly text: string }
+  | { readonly type: "set_editor"; readonly text: string }
+  | { readonly type: "open_dialog"; readonly dialog: number; readonly question: Question }
+  | { readonly type: "close_dialog" };
+
+/**
+ * What is done on the machine, and the input that answers it.
+ *
+ * | effect | answer |
+ * | --- | --- |
+ * | `read_config` | `config_read`, unless nothing changed and nobody asked |
+ * | `probe_jail` | `jail_probed` |
+ * | `gather_status` | `status_gathered` |
+ * | `classify` | `command_classified` |
+ * | `find_subagents` | `subagents_found` |
+ * | `save_file`, `save_blueprint` | `file_exists`, if it does and may not be overwritten |
+ * | `load_blueprint` | `blueprint_loaded`, with a request or with what is wrong |
+ * | `take_snapshot` | `snapshot_taken` |
+ * | `compare_build` | `build_compared` |
+ * | `vet_checks` | `checks_vetted` |
+ * | `run_checks` | `check_finished` for each in order, and then `checks_finished`; or `checks_failed` |
+ * | `prove` | `proofs_finished` |
+ * | `list_rewind` | `rewind_listed` |
+ * | `rewind` | `rewind_prepared`, before any file is touched |
+ */
+export type WorkspaceEffect =
+  | { readonly type: "read_config"; readonly asked: boolean }
+  | { readonly type: "probe_jail" }
+  | { readonly type: "gather_status" }
+  | { readonly type: "classify"; readonly command: string }
+  /** `named`: the user named the mode, and did not just start in it or cycle past it. */
+  | { readonly type: "find_subagents"; readonly named: boolean }
+  | { readonly type: "copy_agents"; readonly names: readonly string[] }
+  | { readonly type: "save_file"; readonly path: string; readonly text: string; readonly overwrite: boolean }
+  | { readonly type: "save_blueprint"; readonly path: string; readonly content: Readonly<Record<string, unknown>> }
+  | { readonly type: "load_blueprint"; readonly path: string; readonly options: LoopOptions }
+  | { readonly type: "take_snapshot"; readonly occasion: Occasion }
+  | { readonly type: "compare_build"; readonly plan: number; readonly snapshot?: string }
+  | { readonly type: "vet_checks"; readonly vetting: number; readonly checks: readonly Check[] }
+  | { readonly type: "run_checks"; readonly run: number; readonly checks: readonly Check[]; readonly timeout: number }
+  | { readonly type: "cancel_checks" }
+  | {
+    readonly type: "prove";
+    readonly run: number;
+    readonly from: string;
+    readonly to: string;
+    readonly commands: readonly string[];
+  }
+  | { readonly type: "list_rewind"; readonly snapshot: string; readonly label: string }
+  | { readonly type: "rewind"; readonly snapshot: string; readonly label: string };

@@ -1,0 +1,159 @@
+/**
+ * What is stored in a session.
+ *
+ * Each entry is one fact, and its size does not depend on those before it. A reducer changes what must outlast a
+ * restart only by replaying an entry, so the restored state is the live one.
+ */
+import type { Plan } from "../approval/plan.ts";
+import type { Grant } from "../guard/rules.ts";
+import type { Blueprint, CheckResult, Iteration } from "../loop/loop.ts";
+import type { LoopOptions } from "../loop/options.ts";
+import type { ModelChoice } from "../modes/mode.ts";
+import type { Outcome } from "../proof/proof.ts";
+import {
+  BOOLEAN,
+  INTEGER,
+  isRecord,
+  listOf,
+  NUMBER,
+  object,
+  oneOf,
+  type Schema,
+  STRING,
+  STRINGS,
+  validate,
+} from "../util/schema.ts";
+
+/**
+ * A new kind of entry or a new optional field needs no new format. Raise this only with a step in `migration.ts`, and
+ * keep a session of the old format as a fixture.
+ */
+export const FORMAT = 2;
+
+/** One stored fact. */
+export type Entry =
+  | {
+    readonly type: "mode";
+    readonly mode: string;
+    readonly working?: string;
+    readonly beforeArch?: string;
+    readonly ownModel?: ModelChoice;
+  }
+  | { readonly type: "grant"; readonly grant: Grant }
+  | {
+    readonly type: "notice";
+    readonly after: string;
+    readonly about: Readonly<Record<string, string>>;
+    readonly text: string;
+  }
+  | { readonly type: "cut"; readonly after: string }
+  | { readonly type: "document"; readonly path: string }
+  | { readonly type: "plan"; readonly id: number; readonly plan: Plan; readonly source: "agent" | "prose" | "user" }
+  | { readonly type: "plan_status"; readonly id: number; readonly status: "approved" | "closed" }
+  | { readonly type: "plan_baseline"; readonly id: number; readonly snapshot: string }
+  | { readonly type: "plan_step"; readonly id: number; readonly step: number }
+  | {
+    readonly type: "loop";
+    readonly id: number;
+    readonly blueprint: Blueprint;
+    readonly options: LoopOptions;
+    readonly snapshot?: string;
+    /** The plan that it builds. */
+    readonly plan?: number;
+  }
+  | { readonly type: "loop_start"; readonly id: number; readonly options: LoopOptions; readonly snapshot?: string }
+  | { readonly type: "loop_baseline"; readonly id: number; readonly results: readonly CheckResult[] }
+  | { readonly type: "iteration"; readonly id: number; readonly n: number; readonly iteration: Iteration }
+  | { readonly type: "loop_end"; readonly id: number; readonly outcome: Outcome }
+  | { readonly type: "rewind"; readonly undo: string; readonly label: string; readonly to?: string };
+
+const LISTS = { steps: STRINGS, files: STRINGS, tests: STRINGS, risks: STRINGS };
+const OPTIONS = object({ checks: STRINGS }, {
+  max: INTEGER,
+  checkTimeout: NUMBER,
+  time: NUMBER,
+  tokens: NUMBER,
+  cost: NUMBER,
+  fresh: BOOLEAN,
+  fromFile: STRINGS,
+});
+const RESULTS = listOf(object({ command: STRING, passed: BOOLEAN, summary: STRING, tail: STRING }));
+const ABOUT: Schema<Readonly<Record<string, string>>> = { type: "object", additionalProperties: STRING };
+const FINDING = object({ text: STRING }, { file: STRING, line: INTEGER, test: STRING });
+const PROOF = object(
+  { name: STRING, verdict: oneOf("pass", "fail", "unknown"), summary: STRING, findings: listOf(FINDING) },
+);
+const BLUEPRINT = object({
+  objective: STRING,
+  stateModel: STRING,
+  iterationPrompt: STRING,
+  verification: STRINGS,
+  criteria: STRINGS,
+  reflectionCadence: STRING,
+  stopRules: STRINGS,
+  nextPrompt: STRING,
+});
+const ITERATION = object(
+  {
+    status: oneOf("done", "continue", "blocked", "none"),
+    progress: STRING,
+    nextPrompt: STRING,
+    time: NUMBER,
+    tokens: NUMBER,
+    cost: NUMBER,
+  },
+  { results: RESULTS, snapshot: STRING },
+);
+
+/** The compiler holds each schema to its entry, so a type cannot change without the stored format being looked at. */
+const SCHEMAS: { readonly [Type in Entry["type"]]: Schema<Omit<Extract<Entry, { type: Type }>, "type">> } = {
+  mode: object({ mode: STRING }, {
+    working: STRING,
+    beforeArch: STRING,
+    ownModel: object({}, { model: STRING, thinking: STRING }),
+  }),
+  grant: object({
+    grant: object({ kind: oneOf("words", "subcommand", "command", "path", "tool"), words: STRINGS }, { mode: STRING }),
+  }),
+  notice: object({ after: STRING, about: ABOUT, text: STRING }),
+  cut: object({ after: STRING }),
+  document: object({ path: STRING }),
+  plan: object({
+    id: INTEGER,
+    plan: object({ goal: STRING, text: STRING, ...LISTS }),
+    source: oneOf("agent", "prose", "user"),
+  }),
+  plan_status: object({ id: INTEGER, status: oneOf("approved", "closed") }),
+  plan_baseline: object({ id: INTEGER, snapshot: STRING }),
+  plan_step: object({ id: INTEGER, step: INTEGER }),
+  loop: object({ id: INTEGER, blueprint: BLUEPRINT, options: OPTIONS }, { snapshot: STRING, plan: INTEGER }),
+  loop_start: object({ id: INTEGER, options: OPTIONS }, { snapshot: STRING }),
+  loop_baseline: object({ id: INTEGER, results: RESULTS }),
+  iteration: object({ id: INTEGER, n: INTEGER, iteration: ITERATION }),
+  loop_end: object({
+    id: INTEGER,
+    outcome: object({
+      kind: oneOf("done", "unverified", "review", "paused"),
+      reason: STRING,
+      notes: STRINGS,
+      proofs: listOf(PROOF),
+    }),
+  }),
+  rewind: object({ undo: STRING, label: STRING }, { to: STRING }),
+};
+
+/** The data to keep in the session for an entry. */
+export function writeEntry(entry: Entry): unknown {
+  return { v: FORMAT, ...entry };
+}
+
+export function isEntryType(type: unknown): type is Entry["type"] {
+  return typeof type === "string" && Object.hasOwn(SCHEMAS, type);
+}
+
+/** The entry that stored data of today's format holds, if it is sound. */
+export function readEntry(data: unknown): Entry | undefined {
+  const sound = isRecord(data) && data.v === FORMAT && isEntryType(data.type) &&
+    validate(SCHEMAS[data.type], data).length === 0;
+  return sound ? data as Entry : undefined;
+}

@@ -1,0 +1,154 @@
+/** The extension: tells the runtime of each of Pi's events. Pi calls this anew for every session. */
+import { COMMANDS, completeMode, printable } from "../../mod.ts";
+import { realPath, Runtime } from "../runtime/mod.ts";
+import { Agent } from "./agent.ts";
+import { findConflicts } from "./conflicts.ts";
+import { CONFIG_FOLDER, editedModes, piFiles } from "./own_files.ts";
+import { textComponent } from "./render.ts";
+import { isSubagent } from "./subagents.ts";
+import { registerTools } from "./tools.ts";
+import { historyOf, refOf, REPORT, storeOf, withNotices, withoutReports } from "./transcript.ts";
+import { type Context, type Pi, textOf } from "./types.ts";
+import { Ui } from "./ui.ts";
+import { flagMode, onContext, type PiSession, registerFlags, Turns } from "./versions.ts";
+
+class Session implements PiSession {
+  readonly turns: Turns = new Turns(this);
+  readonly agent: Agent = new Agent(this);
+  readonly ui: Ui;
+  readonly runtime: Runtime;
+
+  constructor(readonly pi: Pi, readonly ctx: Context, isStartup: boolean) {
+    this.ui = new Ui(pi, ctx, () => this.runtime.send({ type: "escape_pressed" }));
+    const isSamePlace = !isStartup && last?.state.session.setup.cwd === realPath(ctx.cwd);
+    this.runtime = new Runtime({
+      cwd: ctx.cwd,
+      agent: this.agent,
+      ui: this.ui,
+      store: storeOf(pi, ctx),
+      configFolder: CONFIG_FOLDER,
+      files: (root) => piFiles(ctx, root),
+      modeFiles: editedModes,
+      // Flags keep their values through `/new`, `/fork` and `/reload`, where the branch decides instead.
+      flag: isStartup ? flagMode(pi) : undefined,
+      flagName: "--agent-mode",
+      isSubagent: isSubagent(),
+      previous: isSamePlace ? last?.state.modes.config : undefined,
+    });
+  }
+}
+
+/** Pi loads this module once, so this outlasts `/new` and `/reload`. */
+let last: Runtime | undefined;
+
+async function open(pi: Pi, ctx: Context, isStartup: boolean): Promise<Session> {
+  const session = new Session(pi, ctx, isStartup);
+  const conflicts = findConflicts(pi, registerTools(pi, session.runtime));
+  await (last = session.runtime).start();
+  for (const conflict of conflicts) session.ui.notify(printable(conflict), "warning");
+  return session;
+}
+
+export default function gearbox(pi: Pi): void {
+  let opened: Promise<Session> | undefined;
+  let session: Session | undefined;
+  /** Opening is shared, as the old host starts a session twice, and lazy, as a program that embeds Pi may not start one. */
+  const use = async (ctx: Context, isStartup = true): Promise<Session> =>
+    session ??= await (opened ??= open(pi, ctx, isStartup));
+
+  /** With no UI, Pi exits when the handler returns. With one, it takes no input until then. */
+  const finish = ({ ctx, runtime }: Session): Promise<void> => ctx.hasUI ? runtime.idle() : runtime.atRest();
+
+  /** Brings the core up to date before it hears from the user. */
+  async function beforeUser(ctx: Context): Promise<Session> {
+    const current = await use(ctx);
+    if (!current.ui.view?.busy) current.turns.catchUp();
+    return current;
+  }
+
+  registerFlags(pi);
+  pi.registerMessageRenderer(REPORT, ({ content }, _options, theme) => textComponent(String(content), theme, 1));
+  for (const [name, { description }] of Object.entries(COMMANDS)) {
+    pi.registerCommand(name, {
+      description,
+      getArgumentCompletions: name.startsWith("mode")
+        ? (prefix) => session ? completeMode(session.runtime.state.modes.config, prefix) : []
+        : undefined,
+      async handler(args, ctx) {
+        const current = await beforeUser(ctx);
+        current.runtime.command(name, args);
+        await finish(current);
+      },
+    });
+  }
+  for (const key of ["ctrl+shift+m", "alt+m"] as const) {
+    pi.registerShortcut(key, {
+      description: "Cycle the mode",
+      handler: async (ctx) => (await beforeUser(ctx)).runtime.send({ type: "cycle_pressed" }),
+    });
+  }
+  pi.on("input", async ({ source, text, images = [] }, ctx) => {
+    if (source === "extension") return { action: "continue" };
+    const current = await beforeUser(ctx);
+    current.agent.images = [];
+    const consumed = await current.runtime.typed(text);
+    if (consumed) current.agent.images = images;
+    await (consumed ? finish(current) : current.runtime.idle());
+    return { action: consumed ? "handled" : "continue" };
+  });
+
+  pi.on("session_start", async ({ reason }, ctx) => void await use(ctx, reason === "startup"));
+  pi.on("session_before_tree", async (_event, ctx) => {
+    const { runtime } = await beforeUser(ctx);
+    runtime.send({ type: "branch_leaving" });
+    await runtime.idle();
+  });
+  pi.on("session_tree", (_event, ctx) => session?.runtime.send({ type: "branch_changed", history: historyOf(ctx) }));
+  pi.on("session_before_compact", ({ signal }) => session?.turns.compacting(signal));
+  pi.on("session_compact", () => session?.turns.compacted());
+  pi.on("session_shutdown", async (_event, ctx) => {
+    if (!session) return;
+    await (await beforeUser(ctx)).runtime.close();
+    session.ui.close();
+  });
+  const modelSelected = (): void => {
+    if (session?.agent.switching === false) {
+      session.runtime.send({ type: "model_selected", model: session.agent.model() });
+    }
+  };
+  pi.on("model_select", modelSelected);
+  pi.on("thinking_level_select", modelSelected);
+
+  pi.on("agent_start", async (_event, ctx) => (await use(ctx)).turns.started());
+  pi.on("agent_end", ({ messages }) => void session?.turns.attemptEnded(messages));
+  pi.on("agent_settled", ({ aborted }) => session?.turns.settled(aborted));
+  // Only now has the old host stored the user's message.
+  pi.on("message_start", ({ message }) => message.role === "assistant" ? session?.runtime.flush() : undefined);
+  pi.on("message_end", ({ message }) => {
+    if (message.role !== "assistant") return;
+    const { totalTokens: tokens = 0, cost } = message.usage ?? {};
+    session?.runtime.send({ type: "reply_received", text: textOf(message.content), tokens, cost: cost?.total ?? 0 });
+  });
+  onContext(pi, async (all, ctx) => {
+    const { runtime, turns } = await use(ctx);
+    turns.watch(ctx.signal);
+    const messages = withoutReports(all);
+    const context = await runtime.beforeRequest(messages.map(refOf), ctx.signal);
+    return context ? withNotices(messages, context) : messages;
+  });
+
+  // If this throws, Pi blocks the call.
+  pi.on("tool_call", async ({ toolCallId, toolName, input }, ctx) => {
+    const given = input as Record<string, unknown>;
+    const admission = await (await use(ctx)).runtime.admit(toolCallId, toolName, given);
+    if (!admission.allowed) return { block: true, reason: admission.reason };
+    // Pi runs the changed command, while the model and the session keep the one that was given.
+    if (admission.command !== undefined) given.command = admission.command;
+    return undefined;
+  });
+  pi.on("tool_result", async ({ toolCallId, content, isError }) => {
+    const { before, after } = await session?.runtime.finished(toolCallId, isError) ?? {};
+    const block = (text?: string): { type: "text"; text: string }[] => text ? [{ type: "text", text }] : [];
+    return before || after ? { content: [...block(before), ...content, ...block(after)] } : undefined;
+  });
+}

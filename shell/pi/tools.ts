@@ -1,0 +1,36 @@
+/** Registers the package's tools. It is done as the session starts, when it can be seen which names are taken. */
+import { TOOLS } from "../../mod.ts";
+import type { Runtime } from "../runtime/mod.ts";
+import { textComponent } from "./render.ts";
+import { type Pi, type Source, textOf } from "./types.ts";
+
+/** Returns the extensions that hold a name which the package cannot do without. */
+export function registerTools(pi: Pi, runtime: Runtime): Source[] {
+  const others = pi.getAllTools();
+  const holders: Source[] = [];
+  for (const { name, description, parameters, replaceable } of TOOLS) {
+    const holder = others.find((tool) => tool.name === name);
+    if (holder && !replaceable) holders.push(holder.sourceInfo);
+    if (holder) continue;
+    pi.registerTool({
+      name,
+      label: name,
+      description,
+      parameters,
+      // A checkpoint's checks must see the edits that were batched before it.
+      executionMode: "sequential",
+      async execute(_id, input) {
+        const { text, failed, shown, endsTurn } = await runtime.callTool(name, input);
+        if (failed) throw new Error(text);
+        return { content: [{ type: "text", text }], details: { shown }, terminate: endsTurn };
+      },
+      renderCall(input, theme) {
+        const { action, status, step, mode, progress } = (input ?? {}) as Record<string, unknown>;
+        const words = [name, action, status ?? step ?? mode].filter((word) => word !== undefined).join(" ");
+        return textComponent(progress ? `${words}: ${progress}` : words, theme);
+      },
+      renderResult: ({ content, details }, _options, theme) => textComponent(details?.shown ?? textOf(content), theme),
+    });
+  }
+  return holders;
+}

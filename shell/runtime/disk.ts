@@ -1,0 +1,53 @@
+/** The file system, as the guard and the config need to see it. */
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import type { Disk } from "../../core/bash/command.ts";
+import { MAX_FILE_BYTES, tooLarge } from "../../core/util/file_limit.ts";
+
+const MAX_LINKS = 40;
+
+/** The result of `action`, or undefined if it throws. For questions whose failure just means "no". */
+export function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The path with a leading `~` as the user's home. */
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=\/|$)/, () => homedir());
+}
+
+/** The path with its links resolved. Also resolves a path that does not exist yet, and a link that dangles: a write through it creates its target. */
+export function realPath(path: string, links = 0): string {
+  const real = existsSync(path) ? attempt(() => realpathSync.native(path)) : undefined;
+  if (real !== undefined || dirname(path) === path) return real ?? path;
+  const folder = realPath(dirname(path), links);
+  const here = join(folder, basename(path));
+  const target = links < MAX_LINKS
+    ? attempt(() => lstatSync(here, { throwIfNoEntry: false }) && readlinkSync(here))
+    : undefined;
+  return target === undefined ? here : realPath(target.startsWith("/") ? target : `${folder}/${target}`, links + 1);
+}
+
+export const DISK: Disk = {
+  realPath: (path) => realPath(path),
+  isDirectory: (path) => attempt(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false,
+  list: (path) => existsSync(path) && attempt(() => readdirSync(path)) || [],
+};
+
+/** The text of a file that a user wrote, or undefined if there is none. Throws an error that names the file. */
+export function readText(path: string): string | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new Error(`${path}: expected a file.`);
+  if (stats.size > MAX_FILE_BYTES) throw new Error(tooLarge(path));
+  return new TextDecoder().decode(readFileSync(path));
+}

@@ -1,0 +1,64 @@
+/** Takes each tool call to the core for its verdict, and each result for its notes. */
+import { resolve } from "node:path";
+import { namedTargets } from "../../core/guard/file_tools.ts";
+import type { ToolCall } from "../../core/guard/rules.ts";
+import { FILE_TOOLS } from "../../core/modes/mode.ts";
+import { needsFacts } from "../../core/state.ts";
+import { realPath } from "./disk.ts";
+import type { Performer } from "./performers.ts";
+import type { Commands, Enclosure } from "./workspace/commands.ts";
+
+/** A call may run, maybe with another command in the place of the model's, or it is refused for a reason. */
+export type Admission =
+  | { readonly allowed: true; readonly command?: string }
+  | { readonly allowed: false; readonly reason: string };
+
+export class Gate {
+  private readonly running = new Map<string, { call: ToolCall; enclosure?: Enclosure }>();
+
+  constructor(private readonly performer: Performer) {}
+
+  async admit(callId: string, tool: string, input: Readonly<Record<string, unknown>>): Promise<Admission> {
+    const { driver } = this.performer;
+    await this.performer.snapshotsTaken();
+    const call = needsFacts(driver.state) ? await this.describe(tool, input) : { tool };
+    const { verdict } = await driver.ask("verdict", (id) => ({ type: "tool_called", id, call }));
+    if (verdict.type === "block") return { allowed: false, reason: verdict.reason };
+    const enclosure = verdict.type === "allow"
+      ? undefined
+      : await (await this.commands()).enclose(String(input.command), verdict);
+    this.running.set(callId, { call, enclosure });
+    return { allowed: true, command: enclosure?.command };
+  }
+
+  async finished(callId: string, failed: boolean): Promise<{ before?: string; after?: string }> {
+    const running = this.running.get(callId);
+    if (!running) return {};
+    this.running.delete(callId);
+    const found = await running.enclosure?.close();
+    const { call } = running;
+    return this.performer.driver.ask(
+      "annotate_result",
+      (id) => ({ type: "tool_finished", id, call, failed, ...found }),
+    );
+  }
+
+  /** Clears up after calls that never finished, as when something else blocked them. */
+  async sweep(): Promise<void> {
+    const left = [...this.running.values()];
+    this.running.clear();
+    await Promise.all(left.map(({ enclosure }) => enclosure?.close()));
+  }
+
+  private async commands(): Promise<Commands> {
+    return (await this.performer.workspace()).commands();
+  }
+
+  private async describe(tool: string, input: Readonly<Record<string, unknown>>): Promise<ToolCall> {
+    const { agent, cwd } = this.performer.driver.host;
+    if (tool === "bash") return (await this.commands()).describe(String(input.command));
+    if (!FILE_TOOLS.includes(tool)) return { tool, text: JSON.stringify(input), ...agent.describeTool?.(tool) };
+    const locate = (path: string): string => realPath(agent.resolvePath?.(path) ?? resolve(cwd, path));
+    return { tool, paths: namedTargets(tool, input, locate) };
+  }
+}

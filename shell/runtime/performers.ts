@@ -1,0 +1,157 @@
+/** Performs every effect: through the host's ports, or in the workspace, which is loaded when it is first needed. */
+import process from "node:process";
+import { CEILING_VARIABLE, writeCeilings } from "../../core/modes/inheritance.ts";
+import type { Effect, Question, Reply, View } from "../../core/protocol/effect.ts";
+import { writeEntry } from "../../core/protocol/entry.ts";
+import { printable } from "../../core/util/text.ts";
+import { ConfigFiles } from "./config_files.ts";
+import { messageOf } from "./disk.ts";
+import { Driver } from "./driver.ts";
+import type { Host } from "./ports.ts";
+import { type Performers, performWith } from "./table.ts";
+import type { LazyEffect, Workspace } from "./workspace/workspace.ts";
+
+const TICK = 250;
+
+function shownSafely(question: Question): Question {
+  const title = printable(question.title);
+  switch (question.type) {
+    case "choose":
+      return { ...question, title, choices: question.choices.map(printable) };
+    case "confirm":
+      return { ...question, title, message: printable(question.message) };
+    case "ask_text":
+      return { ...question, title, draft: question.draft && printable(question.draft) };
+  }
+}
+
+export class Performer {
+  readonly driver: Driver;
+  readonly config: ConfigFiles;
+  private readonly table: Performers<Effect>;
+  private loaded: Promise<Workspace> | undefined;
+  private switched: Promise<unknown> = Promise.resolve();
+  private aborts = 0;
+  private deferred: unknown[] | undefined;
+  private dialog: AbortController | undefined;
+  private clock: ReturnType<typeof setInterval> | undefined;
+
+  constructor(host: Host) {
+    const driver = this.driver = new Driver(host, (effect) => performWith(this.table, effect));
+    const { agent, ui, store } = host;
+    this.config = new ConfigFiles(host);
+    const reply = (effect: Reply): void => driver.settle(effect.id, effect);
+    // Effects reach the workspace in their order, as they all wait for the same promise.
+    const inWorkspace = async (effect: LazyEffect): Promise<unknown> => (await this.workspace()).perform(effect);
+
+    this.table = {
+      pass_input: reply,
+      pass_request: reply,
+      use_context: reply,
+      verdict: reply,
+      annotate_result: reply,
+      tool_answer: reply,
+      mistake({ text, input }) {
+        if (input !== undefined) driver.settle(input, new Error(text));
+        driver.tell(`The host made a mistake. ${text}`, "error");
+      },
+
+      store: ({ entry }) => void (this.deferred?.push(writeEntry(entry)) ?? store.append(writeEntry(entry))),
+      defer_storing: () => void (this.deferred ??= []),
+      prompt: ({ text }) => this.prompt(text),
+      abort: () => (this.aborts++, agent.abort()),
+      use_model: ({ model }) =>
+        this.switched = this.switched.then(() => agent.useModel?.(model)).catch((error) => driver.fail(error)),
+      hand_down: ({ ceilings }) => void (process.env[CEILING_VARIABLE] = writeCeilings(process.pid, ceilings)),
+      announce: ({ summary }) => ui.announce?.(summary),
+      exit_code: ({ code }) => ui.setExitCode?.(code),
+
+      show: ({ view }) => this.show(view),
+      notify: ({ text, level }) => driver.tell(text, level),
+      print: ({ text }) => ui.print(printable(text)),
+      set_editor: ({ text }) => ui.setEditor ? ui.setEditor(printable(text)) : ui.print(printable(text)),
+      open_dialog: ({ dialog, question }) => void this.openDialog(dialog, question),
+      close_dialog: () => this.dialog?.abort(),
+
+      read_config: async ({ asked }) => {
+        const read = await this.config.read(driver.setup, asked ? "always" : "if changed");
+        if (read) driver.send({ type: "config_read", read, asked });
+      },
+      find_subagents: ({ named }) =>
+        driver.send({ type: "subagents_found", missing: [], ...agent.findSubagents?.(), named }),
+      copy_agents: ({ names }) => driver.tell(`Copied ${names.join(", ")} to ${agent.copyAgents?.(names)}.`),
+
+      probe_jail: inWorkspace,
+      gather_status: inWorkspace,
+      classify: inWorkspace,
+      save_file: inWorkspace,
+      save_blueprint: inWorkspace,
+      load_blueprint: inWorkspace,
+      take_snapshot: inWorkspace,
+      compare_build: inWorkspace,
+      vet_checks: inWorkspace,
+      run_checks: inWorkspace,
+      cancel_checks: inWorkspace,
+      prove: inWorkspace,
+      list_rewind: inWorkspace,
+      rewind: inWorkspace,
+    };
+  }
+
+  workspace(): Promise<Workspace> {
+    return this.loaded ??= import("./workspace/workspace.ts").then(({ Workspace }) => new Workspace(this.driver));
+  }
+
+  /** Resolves when no snapshot is being taken that the agent could get ahead of. */
+  async snapshotsTaken(): Promise<void> {
+    await (await this.loaded)?.recording;
+  }
+
+  /** Writes out the entries that were deferred. */
+  flush(): void {
+    for (const data of this.deferred ?? []) this.driver.host.store.append(data);
+    this.deferred = undefined;
+  }
+
+  close(): void {
+    clearInterval(this.clock);
+    this.driver.closed = true;
+  }
+
+  private async prompt(text: string): Promise<void> {
+    const { aborts, driver } = this;
+    await this.switched;
+    if (driver.closed) return;
+    try {
+      if (aborts === this.aborts) await driver.host.agent.prompt(text);
+      else driver.send({ type: "turn_ended", how: "aborted" });
+    } catch (error) {
+      driver.send({ type: "turn_ended", how: "failed", error: messageOf(error) });
+    }
+  }
+
+  private show(view: View): void {
+    if (view.busy) this.clock ??= setInterval(() => this.driver.send({ type: "clock_ticked" }), TICK);
+    else this.clock = void clearInterval(this.clock);
+    const { status, label, plan, loop } = view;
+    const safe = {
+      status: printable(status),
+      label: printable(label),
+      plan: plan.map(printable),
+      loop: loop.map(printable),
+    };
+    this.driver.host.ui.show?.({ ...view, ...safe });
+  }
+
+  /** A dialog that fails to open counts as dismissed, which allows nothing. */
+  private async openDialog(dialog: number, question: Question): Promise<void> {
+    const { signal } = this.dialog = new AbortController();
+    let answer;
+    try {
+      answer = await this.driver.host.ui.ask?.(shownSafely(question), signal);
+    } catch (error) {
+      this.driver.fail(error);
+    }
+    this.driver.send({ type: "dialog_answered", dialog, answer });
+  }
+}

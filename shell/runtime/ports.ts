@@ -1,0 +1,80 @@
+/** What a host fills in. The runtime does all the rest. */
+import type { HostFiles } from "../../core/guard/protection.ts";
+import type { ToolCall } from "../../core/guard/rules.ts";
+import type { Config, ModelChoice } from "../../core/modes/mode.ts";
+import type { Question, Summary, View } from "../../core/protocol/effect.ts";
+import type { HistoryItem } from "../../core/protocol/input.ts";
+
+/** The agent that the host runs. */
+export interface AgentPort {
+  /** Starts a turn with this text, or steers the one under way. If no turn follows, send `turn_ended`. */
+  prompt(text: string): void | Promise<void>;
+  /** Aborts the turn under way. `turn_ended` must still follow. */
+  abort(): void;
+  /** The names of the tools that the model is offered. */
+  tools(): readonly string[];
+  /** The model in use. */
+  model?(): ModelChoice;
+  /** Changes the model. A later prompt waits for this. */
+  useModel?(choice: ModelChoice): Promise<void>;
+  /** What is known of a tool that is neither `bash` nor a file tool. */
+  describeTool?(name: string): Pick<ToolCall, "readOnly" | "childrenGated">;
+  /** The absolute path that the file tools make of what the model gave. By default it is resolved from `cwd`. */
+  resolvePath?(given: string): string;
+  /** Why nothing can be delegated, or which of the package's agents have to be copied first. */
+  findSubagents?(): { readonly obstacle?: string; readonly missing: readonly string[] };
+  /** Copies those agents, and says where to. */
+  copyAgents?(names: readonly string[]): string;
+}
+
+/** The user. No text that reaches these holds anything that a terminal would obey. */
+export interface UiPort {
+  /** Shows a short message. */
+  notify(text: string, level: "info" | "warning" | "error"): void;
+  /** Shows a report, which the model must not see. */
+  print(text: string): void;
+  /** Asks the user, until `signal` withdraws the question. Without this there is no UI, and nothing is asked. */
+  ask?(question: Question, signal: AbortSignal): Promise<number | boolean | string | undefined>;
+  /** Shows the status and the widgets. */
+  show?(view: View): void;
+  /** Puts text where the user types. Without this, it is printed. */
+  setEditor?(text: string): void;
+  /** Hears of each change of the mode, the plan or the loop. */
+  announce?(summary: Summary): void;
+  /** Hears the code with which a process with no UI should exit. */
+  setExitCode?(code: number): void;
+}
+
+/** The session's storage. */
+export interface StorePort {
+  /** Keeps a piece of JSON at the end of the branch. */
+  append(data: unknown): void;
+  /** The branch, oldest first. */
+  history(): readonly HistoryItem[];
+}
+
+/** A program that runs an agent, and lets the runtime govern it. */
+export interface Host {
+  /** The agent's working directory. */
+  readonly cwd: string;
+  /** Its agent. */
+  readonly agent: AgentPort;
+  /** Its user. */
+  readonly ui: UiPort;
+  /** Its session. */
+  readonly store: StorePort;
+  /** The folder that holds modes and config, from the user's home and from a project. Without it, none are read. */
+  readonly configFolder?: string;
+  /** The host's own files, which the agent may not change, given the project's root. */
+  files?(root: string): HostFiles;
+  /** Mode files that are read before the user's. */
+  modeFiles?(): readonly string[];
+  /** The mode given on the command line. */
+  readonly flag?: string;
+  /** The name of the option that gives it. */
+  readonly flagName?: string;
+  /** This process is a subagent, so it opens no dialogs and runs no loops. */
+  readonly isSubagent?: boolean;
+  /** The config of the session that this one replaces, so that a change of permissions since then is confirmed. */
+  readonly previous?: Config;
+}

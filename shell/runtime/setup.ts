@@ -1,0 +1,51 @@
+/** Finds out where the session runs, with a few system calls and no process. */
+import { existsSync, readFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import process from "node:process";
+import { protectedPathsOf } from "../../core/guard/protection.ts";
+import type { Site } from "../../core/guard/rules.ts";
+import { CEILING_VARIABLE, inherit } from "../../core/modes/inheritance.ts";
+import type { Setup } from "../../core/session/setup.ts";
+import { attempt, DISK, realPath } from "./disk.ts";
+import type { Host } from "./ports.ts";
+
+/** The git directory of the repository at `root`, and the one that its worktrees share. */
+export function gitDirs(root: string): string[] {
+  const dotGit = join(root, ".git");
+  if (DISK.isDirectory(dotGit)) return [realPath(dotGit)];
+  const own = resolve(root, attempt(() => readFileSync(dotGit, "utf8"))?.replace(/^gitdir:/, "").trim() ?? dotGit);
+  const common = attempt(() => readFileSync(join(own, "commondir"), "utf8").trim());
+  return [own, ...common ? [resolve(own, common)] : []].map((path) => realPath(path));
+}
+
+function findRoot(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : findRoot(dirname(folder));
+}
+
+export function findSite({ cwd: given, files, configFolder }: Pick<Host, "cwd" | "files" | "configFolder">): Site {
+  const cwd = realPath(resolve(given));
+  const home = realPath(homedir());
+  const top = findRoot(cwd);
+  const root = top ?? cwd;
+  const git = top ? gitDirs(top) : [];
+  const own = files?.(root) ?? { loaded: [], folders: [], logs: [] };
+  const configFolders = configFolder ? [home, root, cwd].map((folder) => join(folder, configFolder)) : [];
+  return {
+    cwd,
+    home,
+    tempDirs: [...new Set([tmpdir(), ...process.platform === "darwin" ? ["/tmp"] : []].map((path) => realPath(path)))],
+    project: [root, ...git.slice(-1).filter((path) => path !== join(root, ".git"))],
+    inGit: top !== undefined,
+    logs: own.logs,
+    protectedPaths: protectedPathsOf(own, { configFolders, gitDirs: git }, DISK),
+    protectedFolders: own.folders.map((path) => realPath(path)),
+  };
+}
+
+export function findSetup(host: Host): Setup {
+  const { flag, flagName, isSubagent } = host;
+  const marks = { hasUI: host.ui.ask !== undefined, isSubagent };
+  return { ...inherit(findSite(host), process.env[CEILING_VARIABLE], process.pid, marks), flag, flagName };
+}
