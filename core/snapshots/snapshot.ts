@@ -1,0 +1,27 @@
+/** The plain data of snapshots. Paths are from the covered folder. */
+
+export type FileChange = { readonly path: string; readonly status: "added" | "changed" | "deleted" };
+
+export type LeftOut = { readonly path: string; readonly why: "size" | "count" | "space" | "unreadable" };
+
+/** A file or link in a git tree. `kind` is git's mode, such as `100644`. */
+export type Entry = { readonly kind: string; readonly object: string };
+
+/** Permission bits by path, where they are not the usual ones. */
+export type Modes = readonly (readonly [path: string, mode: number])[];
+
+/** Where a snapshot cannot tell "was not there" from "was not copied". */
+export type Coverage = {
+  /** What was there but was not copied. A folder ends in a slash. */
+  readonly gaps: readonly string[];
+  /** Paths known not to have been files, even if they lie in a gap. */
+  readonly absent: readonly string[];
+};
+
+export type Snapshot = Coverage & {
+  /** The git tree with the raw bytes. */
+  readonly tree: string;
+  /** `null` if only the executable bit is known. */
+  readonly modes: Modes | null;
+  readonly folderModes: Modes;
+};
