@@ -5,8 +5,7 @@ const MB = 1024 * 1024;
 export const MAX_FILE_BYTES = 10 * MB;
 export const MAX_UNTRACKED_FILES = 20_000;
 export const MAX_UNTRACKED_BYTES = 500 * MB;
-/** A snapshot leaves at least this much of the disk free. */
-export const RESERVED_BYTES = 256 * MB;
+const RESERVED_BYTES = 256 * MB;
 const BLOCK_BYTES = 4096;
 
 export type Weighed = readonly [path: string, weight: number];
@@ -23,10 +22,15 @@ export function withinSize(files: readonly Weighed[], heldBytes: number): Admiss
   return admit(files, MAX_UNTRACKED_BYTES - heldBytes, "size");
 }
 
+/** How much the store may still write. It leaves 256 MB free, or a twentieth of a small disk. */
+export function roomOnDisk(freeBytes: number, diskBytes: number): number {
+  return freeBytes - Math.min(RESERVED_BYTES, diskBytes / 20);
+}
+
 /** Takes in files as long as the disk has room even if none compresses. The weights kept are in whole blocks. */
-export function withinSpace(files: readonly Weighed[], freeBytes: number): Admission {
+export function withinSpace(files: readonly Weighed[], room: number): Admission {
   const onDisk = files.map(([path, size]): Weighed => [path, (Math.floor(size / BLOCK_BYTES) + 1) * BLOCK_BYTES]);
-  return admit(onDisk, freeBytes - RESERVED_BYTES, "space");
+  return admit(onDisk, room, "space");
 }
 
 function admit(files: readonly Weighed[], room: number, why: LeftOut["why"]): Admission {

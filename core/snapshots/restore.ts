@@ -52,6 +52,13 @@ export function isSafePath(path: string): boolean {
   return !/(^|\/)(\.{0,2}|\.git)(\/|$)/i.test(path);
 }
 
+/** Finds the one of `paths` that a file system which ignores case and Unicode form would take a path for. */
+export function twins(paths: readonly string[]): (path: string) => string | undefined {
+  const fold = (path: string): string => path.normalize().toLowerCase();
+  const byFold = new Map(paths.map((path) => [fold(path), path]));
+  return (path) => byFold.get(fold(path));
+}
+
 /** A folder that a restore empties is removed, unless the user stands in it or the target had files there. */
 export function staysWhenEmpty(cwd: string, targetFiles: Iterable<string>): (folder: string) => boolean {
   const needed = new Set([...foldersAbove(`${cwd}/`), ...foldersOf(targetFiles)]);

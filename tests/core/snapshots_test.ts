@@ -4,7 +4,14 @@ import * as coverage from "../../core/snapshots/coverage.ts";
 import * as limits from "../../core/snapshots/limits.ts";
 import { isUsual, LINK, modeChanges, modeReader, SUBMODULE } from "../../core/snapshots/modes.ts";
 import { isPruneDue, toPrune } from "../../core/snapshots/pruning.ts";
-import { isSafePath, isTemporary, planChanges, restoreSteps, staysWhenEmpty } from "../../core/snapshots/restore.ts";
+import {
+  isSafePath,
+  isTemporary,
+  planChanges,
+  restoreSteps,
+  staysWhenEmpty,
+  twins,
+} from "../../core/snapshots/restore.ts";
 
 const [MB, GB, HOUR, DAY] = [1024 ** 2, 1024 ** 3, 3_600_000, 86_400_000];
 const STATUS = { "+": "added", "-": "deleted", "~": "changed" };
@@ -60,7 +67,8 @@ Deno.test("past a limit, the heaviest folder goes, and no more of it than is nee
   assert.deepEqual(limits.withinSize(files, 497 * MB).leftOut, []);
   assert.deepEqual(limits.withinSize(files, 497 * MB + 1), { kept: [files[0]], leftOut: [{ path: "d", why: "size" }] });
   assert.deepEqual(limits.withinSize([["empty", 0]], 600 * MB).leftOut, []);
-  const space = (free) => limits.withinSpace([["a", 0], ["b", 5000]], 256 * MB + free).leftOut;
+  const space = (free) => limits.withinSpace([["a", 0], ["b", 5000]], free).leftOut;
+  assert.deepEqual([limits.roomOnDisk(GB, 100 * GB), limits.roomOnDisk(8 * MB, 100 * MB)], [768 * MB, 3 * MB]);
   assert.deepEqual([space(3 * 4096), space(3 * 4096 - 1)], [[], [{ path: "b", why: "space" }]]);
 });
 
@@ -106,6 +114,7 @@ Deno.test("the steps and the safety of a restore", () => {
     emptied: ["h", "a/d/e", "a/d"],
   });
   assert.deepEqual(["a", "a/b", "a/b/c", "k", "z"].filter(staysWhenEmpty("a/b", ["k/f"])), ["a", "a/b", "k"]);
+  assert.deepEqual(["a/b", "e\u0301", "c"].map(twins(["A/b", "É"])), ["A/b", "É", undefined]);
   const safe = ["a", "a/b", "...", "a..", ".gitignore", "x.git/y"];
   assert.deepEqual(
     [...safe, "", "/a", "a/", "a//b", "./a", "../a", "a/..", ".git", "a/.GIT/b"].filter(isSafePath),

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { execFileSync, spawnSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { dirname } from "node:path";
@@ -140,6 +141,33 @@ const CASES = {
     execFileSync("bash", ["-c", store.restoreCommand(id, [name])]);
     assert.deepEqual([site.read(name), site.mode(name)], ["old\n", 0o600]);
     execFileSync("rm", ["-rf", site.base]);
+  },
+
+  /** Takes snapshots until it is killed. */
+  async taking() {
+    const options = JSON.parse(process.argv[3]);
+    const store = new SnapshotStore(options);
+    for (let i = 0;; i++) fs.writeFileSync(`${options.cwd}/lib/0`, `${process.pid} ${i}`), await store.take();
+  },
+
+  async interrupted() {
+    const site = new Site(Object.fromEntries(Array.from({ length: 600 }, (_, i) => [`lib/${i}`, `${i}`])));
+    for (const timeout of [70, 100, 130, 160, 200, 260]) {
+      const options = { folder: `${site.base}/snapshots ${timeout}` };
+      const args = [process.argv[1], "taking", JSON.stringify(site.options(options))];
+      assert.equal(spawnSync(process.execPath, args, { timeout, killSignal: "SIGKILL" }).signal, "SIGKILL");
+      await roundTrip(site, site.open(options), () => site.write("lib/1", `after ${timeout}`));
+    }
+    await site.close();
+  },
+
+  /** Runs where the temporary folder `small` is a disk of 20 MB. */
+  async full() {
+    const site = new Site({ a: "a" });
+    const store = site.open({ folder: `${process.env.TMPDIR}/small` });
+    for (const i of [1, 2, 3]) site.write(`data/${i}`, randomBytes(8_000_000));
+    const { id, leftOut } = await store.take();
+    assert.deepEqual([await store.list(id), leftOut], [["a"], [{ path: "data", why: "space" }]]);
   },
 
   /** Root may read everything, so it becomes another user here. */

@@ -6,14 +6,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
 
+const CAN_MOUNT = spawnSync("env", ["bwrap", "--dev-bind", "/", "/", "true"]).status === 0;
 const TITLES = {
   property: "a rewind and its undo are exact, also after kill -9",
+  interrupted: "a process that is killed during a snapshot blocks nothing",
+  full: "a snapshot does not fill the disk",
   names: "a name that is not UTF-8 goes through every method",
   unreadable: "another user's checkout is read, and what cannot be read is left out and never touched",
 };
 
 for (const [name, title] of Object.entries(TITLES)) {
-  Deno.test(title, () => {
+  Deno.test(title, { ignore: name === "full" && !CAN_MOUNT }, () => {
     const folder = mkdtempSync(join(tmpdir(), "store-node-"));
     const run = (program, ...args) => {
       const { status, stderr } = spawnSync(program, args, {
@@ -30,7 +33,8 @@ for (const [name, title] of Object.entries(TITLES)) {
       ];
       const source = join(import.meta.dirname, "in_node.ts");
       run(esbuild, source, "--bundle", "--platform=node", "--format=esm", `--outfile=${bundle}`);
-      run("env", "node", bundle, name);
+      const smallDisk = ["bwrap", "--dev-bind", "/", "/", "--size", "20000000", "--tmpfs", join(folder, "small")];
+      run("env", ...name === "full" ? smallDisk : [], "node", bundle, name);
     } finally {
       rmSync(folder, { recursive: true, force: true });
     }

@@ -1,5 +1,5 @@
 /** Applies the limits to the files that a snapshot is about to copy. */
-import { accessSync, constants, statfsSync, type Stats } from "node:fs";
+import { accessSync, constants, type Stats } from "node:fs";
 import process from "node:process";
 import { foldersOf } from "../../../core/snapshots/coverage.ts";
 import { MAX_FILE_BYTES, type Weighed, withinCount, withinSize, withinSpace } from "../../../core/snapshots/limits.ts";
@@ -19,9 +19,9 @@ export interface Admitted {
 
 /** `untracked` has the sizes of the untracked files that are held, and is brought up to date. */
 export async function admit(
-  { top, store, known, fresh, untracked, checkouts, signal }: {
+  { top, room, known, fresh, untracked, checkouts, signal }: {
     top: string;
-    store: string;
+    room: number;
     known: readonly string[];
     fresh: readonly string[];
     untracked: Map<string, number>;
@@ -68,8 +68,7 @@ export async function admit(
     else leftOut.push({ path, why: "size" });
   }
   const sized = withinSize(others, [...untracked.values()].reduce((sum, size) => sum + size, 0));
-  const { bavail, bsize } = statfsSync(store);
-  const spaced = withinSpace(tracked.concat(sized.kept), bavail * bsize);
+  const spaced = withinSpace(tracked.concat(sized.kept), room);
 
   const files = spaced.kept.map(([path]) => path);
   const sizes = new Map(sized.kept);

@@ -1,6 +1,4 @@
 /** Moves snapshots of format 1, which were trees under refs in the project's repository, into the store. */
-import { statfsSync } from "node:fs";
-import { RESERVED_BYTES } from "../../../core/snapshots/limits.ts";
 import { dirname, join } from "../../../core/util/path.ts";
 import { attempt, namesIn } from "./disk.ts";
 import { line } from "./git.ts";
@@ -33,11 +31,8 @@ export async function adopt(vault: Vault, checkout: Checkout): Promise<void> {
   if (refs.length === 0 || !objects) return;
   vault.create();
 
-  const copied = (trees: readonly string[]): Promise<boolean> => {
-    const { bavail, bsize } = statfsSync(vault.gitDir);
-    if (bavail * bsize < RESERVED_BYTES) return Promise.resolve(false);
-    return copyObjects(vault, trees, [objects]).then(() => true, () => false);
-  };
+  const copied = (trees: readonly string[]): Promise<boolean> =>
+    copyObjects(vault, trees, [objects]).then(() => true, () => false);
   const all = await copied(refs.map(({ tree }) => tree));
   const deletions = [];
   for (const { tree, ref } of refs) {

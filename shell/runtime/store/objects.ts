@@ -39,28 +39,30 @@ export function treeOf(vault: Vault, entries: Iterable<readonly [string, Entry]>
 
 export type Content = { readonly path: string; readonly kind: string; readonly bytes: Buffer };
 
-/** The contents of those `paths` that `entries` has, in batches that fit in memory. */
-export async function* contents(
+/** The contents of those `paths` that `entries` has, in batches that fit in memory. Rejects if any is lost. */
+export async function contents(
   git: Git,
   entries: ReadonlyMap<string, Entry>,
   paths: readonly string[],
-): AsyncGenerator<Content[]> {
+): Promise<AsyncIterable<Content[]>> {
   const files = paths.filter((path) => entries.has(path)).map((path) => ({ path, ...entries.get(path)! }));
   const ask = (option: string, some: typeof files): Promise<Buffer> =>
     git(["cat-file", option, "--buffer"], { input: some.map(({ object }) => `${object}\n`).join("") });
   const sizes = (await line(ask("--batch-check=%(objectsize)", files))).split("\n");
   if (sizes.some((size) => size.endsWith("missing"))) throw new Error("That snapshot has lost some of its files.");
-  for (let start = 0, end = 0; start < files.length; start = end) {
-    for (let total = 0; end < files.length && total < BATCH_BYTES; end++) total += Number(sizes[end]);
-    const batch = files.slice(start, end);
-    const output = await ask("--batch", batch);
-    let at = 0;
-    yield batch.map(({ path, kind }, i) => {
-      const begin = output.indexOf("\n", at) + 1;
-      at = begin + Number(sizes[start + i]) + 1;
-      return { path, kind, bytes: output.subarray(begin, at - 1) };
-    });
-  }
+  return (async function* (): AsyncGenerator<Content[]> {
+    for (let start = 0, end = 0; start < files.length; start = end) {
+      for (let total = 0; end < files.length && total < BATCH_BYTES; end++) total += Number(sizes[end]);
+      const batch = files.slice(start, end);
+      const output = await ask("--batch", batch);
+      let at = 0;
+      yield batch.map(({ path, kind }, i) => {
+        const begin = output.indexOf("\n", at) + 1;
+        at = begin + Number(sizes[start + i]) + 1;
+        return { path, kind, bytes: output.subarray(begin, at - 1) };
+      });
+    }
+  })();
 }
 
 /** All that differs, whether or not both sides covered it. */
@@ -89,9 +91,12 @@ export async function copyObjects(vault: Vault, trees: readonly string[], lender
   });
   const missing = (await line(own(["cat-file", "--batch-check", "--buffer"], { input }))).match(/^\w+(?= missing$)/gm);
   if (!missing) return;
-  await lent(["pack-objects", "-q", "--window=0", vault.path("objects/pack/pack")], {
-    input: missing.join("\n") + "\n",
-  });
+  const wanted = { input: missing.join("\n") + "\n" };
+  const sizes = await line(lent(["cat-file", "--batch-check=%(objectsize:disk)", "--buffer"], wanted));
+  if (sizes.split("\n").reduce((sum, size) => sum + Number(size), 0) > vault.room()) {
+    throw new Error("The disk is too full.");
+  }
+  await lent(["pack-objects", "-q", "--window=0", vault.path("objects/pack/pack")], wanted);
 }
 
 /** Makes snapshots stand on their own, also those of a process that was killed. One whose lender lost objects is dropped. */

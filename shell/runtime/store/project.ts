@@ -5,7 +5,7 @@ import process from "node:process";
 import { coveredFolder, DEFAULT_IGNORED, foldersOf } from "../../../core/snapshots/coverage.ts";
 import { SUBMODULE } from "../../../core/snapshots/modes.ts";
 import { absolute, join, shortPath } from "../../../core/util/path.ts";
-import { attempt, statOf } from "./disk.ts";
+import { attempt, isFolder, statOf } from "./disk.ts";
 import { environment, type Git, gitIn, type GitOptions, line, QUIET } from "./git.ts";
 import { decode } from "./names.ts";
 
@@ -45,7 +45,6 @@ export class Checkout {
   #held = new Map<string, { stamp: string; held: boolean }>();
 
   static async open(root: string, folder: string, prefix: string): Promise<Checkout | undefined> {
-    if (!existsSync(join(root, ".git"))) return undefined;
     const places = ["index", "info/exclude", "objects"].flatMap((name) => ["--git-path", name]);
     const answer = await line(
       gitIn(root, { env: locate(root) })(["rev-parse", ...places, "--show-object-format"], {
@@ -124,8 +123,9 @@ export class Project {
   /** The repository at a path from the covered folder, or by default the project's own. */
   async checkout(path = ""): Promise<Checkout | undefined> {
     const folder = join(this.top, path);
-    const checkout = this.#checkouts.get(path) ??
-      await Checkout.open(path ? folder : this.root, folder, path && `${path}/`);
+    const root = path ? folder : this.root;
+    if (!isFolder(root) || !existsSync(join(root, ".git"))) return undefined;
+    const checkout = this.#checkouts.get(path) ?? await Checkout.open(root, folder, path && `${path}/`);
     if (checkout) this.#checkouts.set(path, checkout);
     return checkout;
   }

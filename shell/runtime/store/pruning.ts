@@ -30,7 +30,7 @@ export async function prune(folder: string, current: string, now: number): Promi
   }
   const dropped = toPrune(stores, current, now);
 
-  for (const { name } of stores) {
+  for (const { name, bytes } of stores) {
     const vault = new Vault(join(folder, name));
     const ids = dropped.filter((each) => each.name === name).map(({ id }) => id);
     for (const id of ids) vault.drop(id);
@@ -42,7 +42,7 @@ export async function prune(folder: string, current: string, now: number): Promi
     for (const path of litter) vault.remove(path);
 
     if (vault.namesIn("records").length > 0) {
-      await collect(vault, ids.length > 0).catch(() => {});
+      await collect(vault, ids.length > 0 && bytes < vault.room()).catch(() => {});
     } else if (name !== current && vault.namesIn("scratch").length === 0 && (ids.length > 0 || isOld(vault.folder))) {
       rmSync(vault.folder, { recursive: true, force: true });
     }

@@ -5,7 +5,7 @@ import * as fs from "node:fs";
 import process from "node:process";
 import { among, foldersAbove, foldersOf } from "../../../core/snapshots/coverage.ts";
 import { LINK, modeReader, withExecute } from "../../../core/snapshots/modes.ts";
-import { isSafePath, restoreSteps, staysWhenEmpty, TEMPORARY } from "../../../core/snapshots/restore.ts";
+import { isSafePath, restoreSteps, staysWhenEmpty, TEMPORARY, twins } from "../../../core/snapshots/restore.ts";
 import type { Entry, FileChange, Snapshot } from "../../../core/snapshots/snapshot.ts";
 import { dirname } from "../../../core/util/path.ts";
 import { attempt, isFolder, namesIn, paced, statOf } from "./disk.ts";
@@ -49,6 +49,8 @@ export async function restore(
   const isExcluded = among(excluded);
   const allowed = new Set(changes.filter(({ path }) => isSafePath(path) && !isExcluded(path)));
   const { remove, write, folders, emptied } = restoreSteps([...allowed]);
+  const batches = await contents(vault.git(), target.entries, write);
+  const twinOf = twins([...target.entries.keys()]);
   const stays = staysWhenEmpty(cwd, target.entries.keys());
   const missing = folders.filter((folder) => !isFolder(`${top}/${folder}`));
   const litter: Litter = {
@@ -62,9 +64,10 @@ export async function restore(
   // A path that fails is left as it is, and the comparison names it.
   await paced(remove, (path) =>
     attempt(() => {
+      if (isSameFile(top, path, twinOf(path))) return;
       if (present.entries.has(path) && matches(top, path, present)) fs.unlinkSync(native(`${top}/${path}`));
     }));
-  for await (const batch of contents(vault.git(), target.entries, write)) {
+  for await (const batch of batches) {
     await paced(batch, (file) => attempt(() => replace(top, file, present, target, litter.temporary)));
   }
   closeFolders(top, missing, target);
@@ -92,7 +95,7 @@ export async function extract(vault: Vault, snapshot: Snapshot, paths: readonly 
   const held = [...new Set(paths)].filter((path) => side.entries.has(path) && isSafePath(path));
   const made = [...foldersOf(held)].filter((folder) => !isFolder(`${into}/${folder}`));
   fs.mkdirSync(into, { recursive: true });
-  for await (const batch of contents(vault.git(), side.entries, held)) {
+  for await (const batch of await contents(vault.git(), side.entries, held)) {
     await paced(batch, (file) => {
       makeFolders(into, file.path, side);
       create(`${into}/${file.path}`, file, side.modeOf(file.path, file.kind));
@@ -106,6 +109,12 @@ async function clear(top: string, { temporary, writtenIn, maybeEmpty }: Litter):
     attempt(() => isReachable(top, path) && action(native(`${top}/${path}`)));
   await paced(writtenIn, (folder) => act(fs.unlinkSync, `${folder}/${temporary}`));
   await paced(maybeEmpty, (folder) => act(fs.rmdirSync, folder));
+}
+
+/** Where the file system ignores case, deleting `a` would delete `A`. */
+function isSameFile(top: string, path: string, twin: string | undefined): boolean {
+  const stats = twin === undefined ? undefined : statOf(`${top}/${twin}`);
+  return stats?.nlink === 1 && isReachable(top, twin!) && stats.ino === statOf(`${top}/${path}`)?.ino;
 }
 
 /** Whether only real folders lead to `path`. */

@@ -77,7 +77,7 @@ export class SnapshotStore {
     const { tree } = await this.#load(id);
     const git = this.#vault.git();
     const files = new Map<string, Buffer>();
-    for await (const batch of contents(git, await entriesOf(git, tree), paths)) {
+    for await (const batch of await contents(git, await entriesOf(git, tree), paths)) {
       for (const { path, bytes } of batch) files.set(path, bytes);
     }
     return files;

@@ -59,7 +59,7 @@ export function take(vault: Vault, project: Project, signal?: AbortSignal, force
       : found.fresh;
     const { files, gone, special, ...admitted } = await admit({
       top,
-      store: vault.gitDir,
+      room: vault.room(),
       known: [...known].filter(isOpen),
       fresh: fresh.filter((path) => !known.has(path) && isOpen(path)),
       untracked,

@@ -4,8 +4,19 @@
  * not wait for each other and a killed one blocks nobody.
  */
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statfsSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { sharedCoverage } from "../../../core/snapshots/coverage.ts";
+import { roomOnDisk } from "../../../core/snapshots/limits.ts";
 import type { Snapshot } from "../../../core/snapshots/snapshot.ts";
 import { dirname, join } from "../../../core/util/path.ts";
 import { attempt, namesIn, writeWhole } from "./disk.ts";
@@ -91,6 +102,12 @@ export class Vault {
   /** The mode that a new file had when the store was made. Records list only the modes that depart from it. */
   get usualMode(): number {
     return parseInt(readFileSync(this.path("usual-mode"), "utf8"), 8);
+  }
+
+  /** The bytes that may still be written. */
+  room(): number {
+    const { bavail, blocks, bsize } = statfsSync(this.gitDir);
+    return roomOnDisk(bavail * bsize, blocks * bsize);
   }
 
   /** The folders of objects that snapshots still lean on, by snapshot. */
