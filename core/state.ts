@@ -2,19 +2,23 @@
 import { type ApprovalState, INITIAL_APPROVAL } from "./approval/state.ts";
 import { planWidget } from "./approval/wording.ts";
 import { type DialogsState, INITIAL_DIALOGS } from "./dialogs/reducer.ts";
+import { mayChange } from "./guard/paths.ts";
 import type { Rules } from "./guard/rules.ts";
 import { type GuardState, INITIAL_GUARD, rulesOf } from "./guard/state.ts";
 import { hasLimits } from "./guard/verdict.ts";
 import { statusOf } from "./loop/catalogue.ts";
 import { loopWidget } from "./loop/report.ts";
 import { findLoop, hasIterationEnded, INITIAL_LOOPS, lastStarted, type LoopState } from "./loop/state.ts";
-import type { Config } from "./modes/mode.ts";
+import { type Config, isReadOnly } from "./modes/mode.ts";
 import { currentMode, initialModes, type ModesState, workingMode } from "./modes/reducer.ts";
 import { type ContextState, INITIAL_CONTEXT } from "./notices/reducer.ts";
 import type { Effect, Summary, View } from "./protocol/effect.ts";
 import type { Situation } from "./reducer.ts";
 import { INITIAL_REWIND, type RewindState } from "./rewind/reducer.ts";
+import type { Holder } from "./rewind/timeline.ts";
 import { INITIAL_SESSION, type SessionState } from "./session/reducer.ts";
+import type { FileChange } from "./snapshots/snapshot.ts";
+import { join } from "./util/path.ts";
 import { sameJson } from "./util/text.ts";
 
 /** All that the core knows. It is readonly JSON. */
@@ -96,6 +100,25 @@ function summaryOf({ modes, guard, approval: { plan }, loops }: State): Summary 
     plan: plan && { revision: plan.id, status: plan.status, steps: plan.steps.length, done: plan.ticked.length },
     loop: loop && { id: loop.id, status: statusOf(loop, loops), iterations: loop.iterations.length },
   };
+}
+
+/** Who has the files is only worth following once there is some point to go back to. */
+function holderOf(state: State): Holder {
+  const { session, loops, approval, rewind, modes } = state;
+  const hasPoint = loops.run !== undefined || lastStarted(loops) !== undefined || rewind.stored.length > 0 ||
+    rewind.last !== undefined || approval.wasApproved;
+  return hasPoint && (session.inTurn || loops.run) && !isReadOnly(currentMode(modes)) ? "agent" : "user";
+}
+
+/** The effect that goes before all others of a step in which the files change hands. */
+export function handOver(before: State, after: State): Effect[] {
+  return holderOf(before) === holderOf(after) ? [] : [{ type: "hand_over", to: holderOf(after) }];
+}
+
+/** Those of the changes that the mode may not make. */
+export function straysOf(state: State, changes: readonly FileChange[]): FileChange[] {
+  const rules = rulesOf(state.guard, situationOf(state));
+  return changes.filter(({ path }) => !mayChange({ path: join(rules.site.project[0], path), kind: "file" }, rules));
 }
 
 /** The effects that keep the host in step with the state: one for each derived value that has changed. */

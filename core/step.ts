@@ -17,7 +17,7 @@ import { faultOfInput, type Input } from "./protocol/input.ts";
 import { type Event, type Handlers, type Output, reduce, type Step } from "./reducer.ts";
 import { REWIND } from "./rewind/reducer.ts";
 import { SESSION } from "./session/reducer.ts";
-import { derivedEffects, situationOf, type State } from "./state.ts";
+import { derivedEffects, handOver, situationOf, type State } from "./state.ts";
 
 const REDUCERS = {
   session: SESSION,
@@ -58,7 +58,11 @@ export function trace(before: State, input: Input): Step<State> {
   if (text) return [before, [{ type: "mistake", text, input: "id" in input ? input.id : undefined }]];
   const outputs: Output[] = [];
   const state = handle({ ...before, now: Math.max(before.now, input.now ?? 0) }, input, outputs);
-  return [state, [...outputs, ...derivedEffects(input.type === "session_started" ? undefined : before, state)]];
+  return [state, [
+    ...handOver(before, state),
+    ...outputs,
+    ...derivedEffects(input.type === "session_started" ? undefined : before, state),
+  ]];
 }
 
 function handle(before: State, event: Event, done: Output[]): State {

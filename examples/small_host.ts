@@ -19,10 +19,11 @@ export class SmallHost {
   private readonly history: HistoryItem[] = [];
   private turn: AbortController | undefined;
 
-  constructor(private readonly cwd: string, private readonly model: Model, ui: UiPort) {
+  constructor(private readonly cwd: string, private readonly model: Model, ui: UiPort, dataFolder?: string) {
     this.runtime = new Runtime({
       cwd,
       ui,
+      dataFolder,
       agent: {
         prompt: (text) => this.prompt(text),
         abort: () => this.turn?.abort(),

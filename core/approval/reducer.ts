@@ -18,6 +18,7 @@ import {
   type Situation,
   type Step,
 } from "../reducer.ts";
+import { approvalPoint } from "../rewind/timeline.ts";
 import { shortPath } from "../util/path.ts";
 import { buildReport } from "./report.ts";
 import { editPlan, reviewPlan, STALE } from "./review.ts";
@@ -129,6 +130,10 @@ function approve(state: ApprovalState): Step<ApprovalState> {
     const { plan } = next;
     if (plan?.status !== "pending") return [{ ...next, reportDue: plan?.status === "approved" }, []];
     const approved = record({ ...next, reportDue: true }, { type: "plan_status", id: plan.id, status: "approved" });
-    return adding(approved, { type: "take_snapshot", occasion: { type: "approval", plan: plan.id } });
+    return adding(approved, {
+      type: "take_snapshot",
+      occasion: { type: "approval", plan: plan.id },
+      point: approvalPoint(plan.goal),
+    });
   });
 }

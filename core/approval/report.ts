@@ -1,6 +1,6 @@
 /** The build, held against the plan. */
 import type { Site } from "../guard/rules.ts";
-import type { FileChange } from "../rewind/files.ts";
+import type { FileChange } from "../snapshots/snapshot.ts";
 import { globMatcher } from "../util/glob.ts";
 import { absolute, isWithin, join } from "../util/path.ts";
 import { counted, lines, listed, oneLine } from "../util/text.ts";
@@ -35,7 +35,7 @@ export function buildReport(plan: Progress, changes: readonly FileChange[] | und
     open.length > 0 && lines("Steps left open:", ...open),
     unnamed.length > 0 && `Changed, but not named in the plan: ${listed(unnamed, 20)}`,
     untouched.length > 0 && `Named in the plan, but untouched: ${listed(untouched, 20)}`,
-    !changes && "Files were not compared with the plan: that needs a git repository.",
+    !changes && "Files were not compared with the plan: there is no snapshot from its approval.",
     changes && open.length + unnamed.length + untouched.length === 0 && "The build matches the plan.",
   );
 }

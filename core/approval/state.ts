@@ -20,6 +20,8 @@ export type Progress = Plan & {
 /** The state of the approval reducer. */
 export type ApprovalState = {
   readonly plan?: Progress;
+  /** Some plan on this branch has been approved. */
+  readonly wasApproved?: boolean;
   /** Documents written in arch mode, the latest last. */
   readonly documents: readonly string[];
   /** The agent's finished answers since plan mode was entered. */
@@ -48,9 +50,10 @@ const MAX_DOCUMENTS = 20;
 export const MAX_REPLIES = 10;
 
 export function replayApproval(state: ApprovalState, entries: readonly Entry[]): ApprovalState {
-  let { plan, documents, planIsOld } = state;
+  let { plan, documents, planIsOld, wasApproved } = state;
   for (const entry of entries) {
     if (entry.type === "mode" || entry.type === "plan") planIsOld = entry.type === "mode";
+    wasApproved ||= entry.type === "plan_status" && entry.status === "approved";
     if (entry.type === "document") {
       documents = [...documents.filter((path) => path !== entry.path), entry.path].slice(-MAX_DOCUMENTS);
     } else if (entry.type === "plan") {
@@ -68,7 +71,7 @@ export function replayApproval(state: ApprovalState, entries: readonly Entry[]):
       plan = { ...plan, ticked: [...plan.ticked, entry.step] };
     }
   }
-  return { ...state, plan, documents, planIsOld };
+  return { ...state, plan, documents, planIsOld, wasApproved };
 }
 
 export function record(state: ApprovalState, ...entries: readonly Entry[]): Step<ApprovalState> {

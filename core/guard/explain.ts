@@ -1,14 +1,18 @@
 /** The answers to `/mode status` and `/mode why`. */
 import type { Classification } from "../bash/command.ts";
 import { isReadOnly } from "../modes/mode.ts";
-import type { Situation } from "../reducer.ts";
+import type { EventOf, Situation } from "../reducer.ts";
 import { lines, listed, oneLine } from "../util/text.ts";
-import type { Jail, ToolCall } from "./rules.ts";
+import type { ToolCall } from "./rules.ts";
 import { type GuardState, judge, rulesOf } from "./state.ts";
 import { needOf } from "./verdict.ts";
 import { describeGrant, describeJail } from "./wording.ts";
 
-export function status(state: GuardState, jail: Jail, tools: readonly string[], situation: Situation): string {
+export function status(
+  state: GuardState,
+  { jail, tools, snapshots }: EventOf<"status_gathered">,
+  situation: Situation,
+): string {
   const { mode, config, setup, working } = situation;
   const row = (name: string, items: readonly string[]): string | false =>
     items.length > 0 && `${name}: ${listed(items, 30)}`;
@@ -32,6 +36,7 @@ export function status(state: GuardState, jail: Jail, tools: readonly string[], 
     `Grants: ${
       listed((rulesOf(state, situation).grants ?? []).map((grant) => describeGrant(grant, setup)), 30) || "none"
     }`,
+    `Snapshots: ${(snapshots.bytes / 2 ** 20).toFixed(1)} MB in ${snapshots.folder}`,
     `Config files: ${listed(config.files, 30) || "none"}`,
   );
 }

@@ -61,3 +61,7 @@ export function isWritable({ path, kind }: Target, { mode, site, grants = [] }: 
     return kind === "folder" && (isWithin(base, path) || (glob.includes("**") && isWithin(path, base)));
   }) ?? true;
 }
+
+export function mayChange(target: Target, rules: Rules): boolean {
+  return isWritable(target, rules) && !isOwnFile(target, rules.site) && !isProtected(target, rules);
+}

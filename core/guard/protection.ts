@@ -15,11 +15,11 @@ export type HostFiles = {
 /** Config is often linked into a dotfiles repository, so each path is protected both as it is named and where it leads. */
 export function protectedPathsOf(
   host: HostFiles,
-  own: { readonly configFolders: readonly string[]; readonly gitDirs: readonly string[] },
+  own: { readonly configFolders: readonly string[]; readonly gitDirs: readonly string[]; readonly dataFolder: string },
   disk: Disk,
 ): string[] {
   const configFiles = own.configFolders.flatMap((folder) => disk.list(folder).map((name) => join(folder, name)));
-  const named = [...host.loaded, ...own.configFolders];
+  const named = [...host.loaded, ...own.configFolders, own.dataFolder];
   const asNamed = named.map((path) => join(disk.realPath(dirname(path)), basename(path)));
   const all = [...new Set([...asNamed, ...[...named, ...configFiles].map(disk.realPath), ...own.gitDirs])];
   return all.filter((path) => !all.some((other) => other !== path && isWithin(path, other)));

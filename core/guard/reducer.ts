@@ -25,12 +25,10 @@ import {
   store,
   warn,
 } from "../reducer.ts";
-import { join } from "../util/path.ts";
 import { clip, lines } from "../util/text.ts";
 import { status, why } from "./explain.ts";
-import { isOwnFile, isProtected, isWritable } from "./paths.ts";
 import type { Grant, Verdict } from "./rules.ts";
-import { type Asked, type GuardState, judge, rulesOf } from "./state.ts";
+import { type Asked, type GuardState, judge } from "./state.ts";
 import { judgeToolCall, strictest } from "./verdict.ts";
 import { describeGrant, ITERATION_ENDED, jailNote, standDown, watchReport } from "./wording.ts";
 
@@ -66,7 +64,7 @@ export const GUARD = {
   queue_moved: (state, _, situation) => askNext(state, situation),
   tool_finished: finished,
 
-  status_gathered: (state, { tools, jail }, situation) => [state, [inform(status(state, jail, tools, situation))]],
+  status_gathered: (state, input, situation) => [state, [inform(status(state, input, situation))]],
   command_classified: (
     state,
     { command, jail },
@@ -198,12 +196,7 @@ function finished(
 ): Step<GuardState> {
   const { id, failed, jailed, watched } = event;
   const { mode, setup } = situation;
-  const rules = rulesOf(state, situation);
-  const strays = (watched?.changes ?? []).filter(({ path }) => {
-    const target = { path: join(setup.project[0], path), kind: "file" } as const;
-    return !isWritable(target, rules) || isOwnFile(target, setup) || isProtected(target, rules);
-  });
-  const report = watched && strays.length > 0 ? watchReport(mode.mode, watched.snapshot, strays, setup) : undefined;
+  const report = watched?.strays.length ? watchReport(mode.mode, watched.restore, watched.strays, setup) : undefined;
   const next = report ? { ...state, standDown: true } : state;
   const before = next.standDown && (!failed || report) ? standDown(mode.mode) : undefined;
   const after = jailed ? jailNote(jailed.discarded, failed, mode.jail_network) || undefined : report?.split("\n")[0];

@@ -1,6 +1,6 @@
 /** What the model and the user are told about blocks, the jail and watch. */
 import { isReadOnly, isWorking, type Permissions } from "../modes/mode.ts";
-import type { FileChange } from "../rewind/files.ts";
+import type { FileChange } from "../snapshots/snapshot.ts";
 import { join, shortPath } from "../util/path.ts";
 import { lines, listed, oneLine, shellQuote } from "../util/text.ts";
 import type { Grant, Jail, Site } from "./rules.ts";
@@ -49,17 +49,14 @@ export function jailNote(discarded: readonly string[], failed: boolean, network:
   );
 }
 
-export function watchReport(mode: string, snapshot: string, changes: readonly FileChange[], site: Site): string {
-  const [root] = site.project;
-  const paths = (added: boolean): string =>
-    changes.filter(({ status }) => (status === "added") === added).map(({ path }) =>
-      shellQuote(shortPath(join(root, path), site.cwd))
-    ).join(" ");
+export function watchReport(mode: string, restore: string, strays: readonly FileChange[], site: Site): string {
+  const added = strays.filter(({ status }) => status === "added").map(({ path }) =>
+    shellQuote(shortPath(join(site.project[0], path), site.cwd))
+  );
   return lines(
-    `A command changed files that ${mode} mode may not write: ${listed(changes.map(({ path }) => path))}.`,
-    paths(false) !== "" &&
-      `To bring the old content back: git --literal-pathspecs restore --source=${snapshot} -- ${paths(false)}`,
-    paths(true) !== "" && `To remove the new files: rm -- ${paths(true)}`,
+    `A command changed files that ${mode} mode may not write: ${listed(strays.map(({ path }) => path))}.`,
+    added.length < strays.length && `To bring the old content back: ${restore}`,
+    added.length > 0 && `To remove the new files: rm -- ${added.join(" ")}`,
   );
 }
 

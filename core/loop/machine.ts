@@ -9,7 +9,7 @@
 import { EXIT_CODES, type Outcome, paused, type Proof } from "../proof/proof.ts";
 import type { Entry } from "../protocol/entry.ts";
 import { adding, andThen, type Output, prompt, raise, type Situation, type Step } from "../reducer.ts";
-import type { TreeState } from "../rewind/files.ts";
+import { iterationPoint, loopPoint, type TreeState } from "../rewind/timeline.ts";
 import { judgeDone } from "./judgement.ts";
 import { budgetSpent, reasonToPause } from "./limits.ts";
 import { type CheckResult, checksOf, type Iteration, type Loop, type LoopRequest } from "./loop.ts";
@@ -190,8 +190,8 @@ function endWithoutCheckpoint(state: LoopState, run: Run, _: undefined, situatio
 }
 
 /** The files are compared before the checks run, as a check may write a report of its own each time. */
-function changedNothing({ tree, results, evidence = [] }: RunIn<"checking">, { fingerprint }: TreeState): boolean {
-  return fingerprint !== undefined && fingerprint === tree?.fingerprint &&
+function changedNothing({ tree, results, evidence = [] }: RunIn<"checking">, { snapshot }: TreeState): boolean {
+  return snapshot !== undefined && snapshot === tree?.snapshot &&
     results.every(({ summary }, i) => summary === evidence[i]?.summary);
 }
 
@@ -203,10 +203,14 @@ export function start(state: LoopState, request: LoopRequest, options: LoopOptio
 
 function becomePreparing(state: LoopState, run: RunBase): Move {
   const vetting = state.vettings + 1;
-  const checks = checksOf(blueprintFor(state, run.request)?.verification ?? [], run.options);
-  const snapshot: Output = { type: "take_snapshot", occasion: { type: "run", run: run.id } };
+  const { request } = run;
+  const blueprint = blueprintFor(state, request);
+  const checks = checksOf(blueprint?.verification ?? [], run.options);
+  const resumed = request.kind === "resume" && findLoop(state, request.id)!.outcome ? request.id : undefined;
+  const point = loopPoint("objective" in request ? request.objective : blueprint!.objective, resumed);
+  const snapshot: Output = { type: "take_snapshot", occasion: { type: "run", run: run.id }, point };
   return [{ ...state, vettings: vetting, run: { ...run, phase: "preparing", vetting } }, [
-    ...run.request.kind === "design" ? [] : [snapshot],
+    ...request.kind === "design" ? [] : [snapshot],
     { type: "vet_checks", vetting, checks },
   ]];
 }
@@ -248,7 +252,11 @@ function becomeWorking(state: LoopState, run: Underway, { now }: Situation): Mov
 
 function runChecks(state: LoopState, run: RunIn<"measuring" | "checking">): Move {
   const timeout = run.options.checkTimeout ?? DEFAULT_CHECK_TIMEOUT;
-  return [{ ...state, run }, [{ type: "run_checks", run: run.id, checks: checksOfRun(state, run), timeout }]];
+  const { id, iterations } = loopOf(state, run);
+  const point = run.phase === "checking"
+    ? iterationPoint(id, iterations.length, iterations.at(-1)!.progress)
+    : undefined;
+  return [{ ...state, run }, [{ type: "run_checks", run: run.id, checks: checksOfRun(state, run), timeout, point }]];
 }
 
 function becomeProving(state: LoopState, { results, ...checked }: RunIn<"checking">, situation: Situation): Move {
@@ -278,6 +286,7 @@ export function end(
   const sumsUp = inTurn && held !== undefined && !("steered" in run && run.steered);
   const requestsLeft = interrupts ? 0 : sumsUp ? Number(outcome.kind !== "paused") : undefined;
   const outputs: Output[] = [{ type: "cancel_checks" }, ...interrupts ? [raise({ type: "turn_interrupted" })] : []];
+  if (when === "at once") outputs.push({ type: "cancel_snapshots" });
   if (held?.type === "request") outputs.push(passing(held.id));
   else if (held) {
     const results = "results" in run ? run.results : run.phase === "proving" ? run.evidence : [];
@@ -297,7 +306,8 @@ export function end(
   const n = iterations.length + Number(cutShort);
   const entries: Entry[] = cutShort ? [{ type: "iteration", id, n, iteration: iterationSoFar(run, now) }] : [];
   if (cutShort || (run.phase === "checking" && !iterations.at(-1)!.results)) {
-    outputs.push({ type: "take_snapshot", occasion: { type: "iteration", loop: id, n } });
+    const point = iterationPoint(id, n, iterations[n - 1]?.progress ?? "");
+    outputs.push({ type: "take_snapshot", occasion: { type: "iteration", loop: id, n }, point });
   }
   if (outcome.kind === "done" && plan !== undefined) outputs.push(raise({ type: "plan_proved", plan }));
   const stored = record({ ...ended, reportDue: id }, ...entries, { type: "loop_end", id, outcome });

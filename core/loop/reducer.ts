@@ -121,7 +121,7 @@ function snapshotTaken(
   { occasion, tree }: EventOf<"snapshot_taken">,
   situation: Situation,
 ): Step<LoopState> {
-  const { snapshot, error = "This is not a git repository" } = tree;
+  const { snapshot, error } = tree;
   if (occasion.type === "iteration") {
     const { loop: id, n } = occasion;
     const iteration = findLoop(state, id)?.iterations[n - 1];
@@ -131,6 +131,8 @@ function snapshotTaken(
   if (occasion.type !== "run") return [state, []];
   const next = state.unsaved?.run === occasion.run ? { ...state, unsaved: { ...state.unsaved, snapshot } } : state;
   if (state.run?.id !== occasion.run) return [next, []];
-  const said = snapshot ? [] : [warn(`${error}: there are no snapshots, no rewind and no test for weakened checks.`)];
+  const said = snapshot
+    ? []
+    : [warn(`No snapshot could be taken (${error}), so this loop cannot be rewound, and its "done" cannot be proved.`)];
   return andThen([next, said], () => drive(next, "snapshot", { tree }, situation));
 }

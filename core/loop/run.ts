@@ -1,5 +1,5 @@
 /** A run: one stretch of a loop, from the user's command to an outcome. It is never stored, so no loop resumes by itself. */
-import type { TreeState } from "../rewind/files.ts";
+import type { TreeState } from "../rewind/timeline.ts";
 import type { CheckResult, Iteration, LoopRequest, Usage } from "./loop.ts";
 import type { LoopOptions } from "./options.ts";
 

@@ -1,7 +1,7 @@
 /** The environment variable through which a session hands its rules to the processes that it starts. */
 import type { Rules, Site } from "../guard/rules.ts";
 import type { Setup } from "../session/setup.ts";
-import { INTEGER, object, oneOf, STRING, STRINGS, validate } from "../util/schema.ts";
+import { INTEGER, object, oneOf, parseJson, STRING, STRINGS, validate } from "../util/schema.ts";
 import { BUILTIN_CONFIG } from "./builtin.ts";
 import { findMode, permissionsOf } from "./mode.ts";
 
@@ -27,13 +27,9 @@ export function writeCeilings(pid: number, ceilings: readonly Rules[]): string {
 /** The rules of the processes above `pid`. A value that cannot be read means read-only. */
 export function readCeilings(value: string | undefined, pid: number, site: Site): readonly Rules[] {
   if (!value) return [];
-  try {
-    const parsed = JSON.parse(value);
-    // After `/new` or `/reload`, the last rules are this process's own.
-    if (validate(SCHEMA, parsed).length === 0) {
-      return parsed.pid === pid ? parsed.ceilings.slice(0, -1) : parsed.ceilings;
-    }
-  } catch { /* falls to read-only */ }
+  const parsed = parseJson(value) as { pid: number; ceilings: Rules[] };
+  // In a later session of the same process, the last rules are that process's own.
+  if (validate(SCHEMA, parsed).length === 0) return parsed.pid === pid ? parsed.ceilings.slice(0, -1) : parsed.ceilings;
   return [{ mode: permissionsOf(findMode(BUILTIN_CONFIG, "ask")!), site }];
 }
 

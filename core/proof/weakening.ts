@@ -1,7 +1,7 @@
 /** Whether passing checks still mean what they meant at the baseline: the tests, the scripts that run them, and config. */
 import { classifyCommand } from "../bash/classify.ts";
 import { fillUnknown } from "../bash/unknown.ts";
-import type { FileChange } from "../rewind/files.ts";
+import type { FileChange } from "../snapshots/snapshot.ts";
 import { basename, dirname, join } from "../util/path.ts";
 import { isRecord } from "../util/schema.ts";
 import { sameJson } from "../util/text.ts";

@@ -3,7 +3,8 @@ import type { Rules, Verdict } from "../guard/rules.ts";
 import type { Check } from "../loop/loop.ts";
 import type { LoopOptions } from "../loop/options.ts";
 import type { Mode, ModelChoice } from "../modes/mode.ts";
-import type { Occasion } from "../rewind/files.ts";
+import type { Destination, Listing } from "../rewind/rewind.ts";
+import type { Holder, Occasion, Point, Span } from "../rewind/timeline.ts";
 import type { Entry } from "./entry.ts";
 
 /**
@@ -109,8 +110,9 @@ export type UiEffect =
  * | `vet_checks` | `checks_vetted` |
  * | `run_checks` | `check_finished` for each in order, and then `checks_finished`; or `checks_failed` |
  * | `prove` | `proofs_finished` |
+ * | `read_timeline` | `timeline_read` |
  * | `list_rewind` | `rewind_listed` |
- * | `rewind` | `rewind_prepared`, before any file is touched |
+ * | `rewind` | `rewind_finished` |
  */
 export type WorkspaceEffect =
   | { readonly type: "read_config"; readonly asked: boolean }
@@ -123,10 +125,20 @@ export type WorkspaceEffect =
   | { readonly type: "save_file"; readonly path: string; readonly text: string; readonly overwrite: boolean }
   | { readonly type: "save_blueprint"; readonly path: string; readonly content: Readonly<Record<string, unknown>> }
   | { readonly type: "load_blueprint"; readonly path: string; readonly options: LoopOptions }
-  | { readonly type: "take_snapshot"; readonly occasion: Occasion }
+  | { readonly type: "take_snapshot"; readonly occasion: Occasion; readonly point: Point }
+  /** From now on the files are changed by this holder. That goes on the timeline, with a snapshot. */
+  | { readonly type: "hand_over"; readonly to: Holder }
+  | { readonly type: "cancel_snapshots" }
   | { readonly type: "compare_build"; readonly plan: number; readonly snapshot?: string }
   | { readonly type: "vet_checks"; readonly vetting: number; readonly checks: readonly Check[] }
-  | { readonly type: "run_checks"; readonly run: number; readonly checks: readonly Check[]; readonly timeout: number }
+  | {
+    readonly type: "run_checks";
+    readonly run: number;
+    readonly checks: readonly Check[];
+    readonly timeout: number;
+    /** What the snapshot after the checks stands for. */
+    readonly point?: Point;
+  }
   | { readonly type: "cancel_checks" }
   | {
     readonly type: "prove";
@@ -135,5 +147,6 @@ export type WorkspaceEffect =
     readonly to: string;
     readonly commands: readonly string[];
   }
-  | { readonly type: "list_rewind"; readonly snapshot: string; readonly label: string }
-  | { readonly type: "rewind"; readonly snapshot: string; readonly label: string };
+  | { readonly type: "read_timeline"; readonly target: string }
+  | { readonly type: "list_rewind"; readonly to: Destination; readonly spans: readonly Span[] }
+  | { readonly type: "rewind"; readonly to: Destination; readonly listing: Listing };

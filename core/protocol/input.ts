@@ -4,8 +4,10 @@ import type { Jail, ToolCall } from "../guard/rules.ts";
 import type { Check, CheckResult, LoopRequest } from "../loop/loop.ts";
 import type { Config, ConfigResult, ModelChoice } from "../modes/mode.ts";
 import type { Proof } from "../proof/proof.ts";
-import type { FileChange, Occasion, TreeState } from "../rewind/files.ts";
+import type { Destination, Listing } from "../rewind/rewind.ts";
+import type { Mark, Occasion, TreeState } from "../rewind/timeline.ts";
 import type { Setup } from "../session/setup.ts";
+import type { FileChange } from "../snapshots/snapshot.ts";
 
 /** Something that happened, with its time in milliseconds. Without a time, the clock stands still. */
 export type Input = (SessionInput | UserInput | AgentInput | Answer) & {
@@ -74,8 +76,8 @@ export type AgentInput =
     readonly failed: boolean;
     /** It ran in the jail, and wrote these files there. */
     readonly jailed?: { readonly discarded: readonly string[] };
-    /** It ran under watch, and these files differ from the snapshot taken before. */
-    readonly watched?: { readonly snapshot: string; readonly changes: readonly FileChange[] };
+    /** It ran under watch, and changed these files that it may not write. `restore` is a command that brings them back. */
+    readonly watched?: { readonly restore: string; readonly strays: readonly FileChange[] };
   };
 
 /** What comes back from an effect. The docs of `UiEffect` and `WorkspaceEffect` pair each effect with its answer. */
@@ -88,7 +90,12 @@ export type Answer =
   }
   | { readonly type: "config_read"; readonly read: ConfigResult; readonly asked: boolean }
   | { readonly type: "jail_probed"; readonly jail: Jail }
-  | { readonly type: "status_gathered"; readonly tools: readonly string[]; readonly jail: Jail }
+  | {
+    readonly type: "status_gathered";
+    readonly tools: readonly string[];
+    readonly jail: Jail;
+    readonly snapshots: { readonly folder: string; readonly bytes: number };
+  }
   | { readonly type: "command_classified"; readonly command: Classification; readonly jail: Jail }
   | {
     readonly type: "subagents_found";
@@ -107,13 +114,17 @@ export type Answer =
   | { readonly type: "checks_finished"; readonly run: number; readonly before: TreeState; readonly after: TreeState }
   | { readonly type: "checks_failed"; readonly run: number; readonly error: string }
   | { readonly type: "proofs_finished"; readonly run: number; readonly proofs: readonly Proof[] }
+  | { readonly type: "timeline_read"; readonly target: string; readonly marks: readonly Mark[] }
+  | { readonly type: "rewind_listed"; readonly to: Destination; readonly listing: Listing }
   | {
-    readonly type: "rewind_listed";
-    readonly snapshot: string;
-    readonly label: string;
-    readonly changes: readonly FileChange[];
-  }
-  | { readonly type: "rewind_prepared"; readonly undo: string; readonly to: string; readonly label: string };
+    readonly type: "rewind_finished";
+    readonly to: Destination;
+    /** The snapshot that holds all that the rewind overwrote or deleted. */
+    readonly undo: string;
+    /** What a comparison afterwards found not to be as it was meant to. */
+    readonly differing: readonly string[];
+    readonly spared: readonly string[];
+  };
 
 /** The fields without which an input makes no sense. A host in plain JavaScript has no compiler to tell it. */
 const REQUIRED: { readonly [Type in Input["type"]]: readonly (keyof Extract<Input, { type: Type }>)[] } = {
@@ -139,7 +150,7 @@ const REQUIRED: { readonly [Type in Input["type"]]: readonly (keyof Extract<Inpu
   dialog_answered: ["dialog"],
   config_read: ["read", "asked"],
   jail_probed: ["jail"],
-  status_gathered: ["tools", "jail"],
+  status_gathered: ["tools", "jail", "snapshots"],
   command_classified: ["command", "jail"],
   subagents_found: ["missing", "named"],
   file_exists: ["path", "text"],
@@ -151,8 +162,9 @@ const REQUIRED: { readonly [Type in Input["type"]]: readonly (keyof Extract<Inpu
   checks_finished: ["run", "before", "after"],
   checks_failed: ["run", "error"],
   proofs_finished: ["run", "proofs"],
-  rewind_listed: ["snapshot", "label", "changes"],
-  rewind_prepared: ["undo", "to", "label"],
+  timeline_read: ["target", "marks"],
+  rewind_listed: ["to", "listing"],
+  rewind_finished: ["to", "undo", "differing", "spared"],
 };
 
 /** Why this is no input, if it is none. */

@@ -3,6 +3,8 @@ import type { LoopRequest } from "../loop/loop.ts";
 import type { LoopOptions } from "../loop/options.ts";
 import type { ConfigResult } from "../modes/mode.ts";
 import type { Notices } from "../notices/notice.ts";
+import type { Destination, Listing } from "../rewind/rewind.ts";
+import type { Span } from "../rewind/timeline.ts";
 import type { Entry } from "./entry.ts";
 import type { MessageRef } from "./input.ts";
 
@@ -126,4 +128,5 @@ export type LoopSignal =
   | { readonly type: "loop_stopped"; readonly reason: string; readonly asked?: boolean }
   | { readonly type: "loops_asked"; readonly what: "list" | "next" | "save"; readonly args: string }
   | { readonly type: "rewind_asked"; readonly target: string }
-  | { readonly type: "rewind_confirmed"; readonly snapshot: string; readonly label: string };
+  | { readonly type: "point_picked"; readonly to: Destination; readonly spans: readonly Span[] }
+  | { readonly type: "rewind_confirmed"; readonly to: Destination; readonly listing: Listing };

@@ -1,114 +1,132 @@
-/** `/loop-rewind`: list the files, confirm, keep the present for `undo`, and only then put them back. */
+/**
+ * `/loop-rewind`: pick a point, list the files, confirm, and put them back.
+ *
+ * Invariants: no file is touched unconfirmed, or while the agent is at work. "The files are back" is said only of a
+ * comparison that found no difference.
+ */
 import type { Notice } from "../notices/notice.ts";
-import type { Entry } from "../protocol/entry.ts";
-import { ask, complain, type Handlers, inform, type Output, type Situation, store } from "../reducer.ts";
+import type { Effect } from "../protocol/effect.ts";
+import type { Signal } from "../protocol/signal.ts";
+import {
+  ask,
+  complain,
+  type Handlers,
+  inform,
+  type Output,
+  raise,
+  type Situation,
+  type Step,
+  store,
+  warn,
+} from "../reducer.ts";
 import { counted, lines, oneLine } from "../util/text.ts";
-
-const BUSY = "The agent is at work. Stop it first, with Esc or /loop-stop.";
-const VERBS = { added: "restore", changed: "revert ", deleted: "delete " } as const;
-const MOST_LISTED = 20;
+import { storedMarks, wholeTimeline } from "./stored_marks.ts";
+import { iterationPoint, type Mark, spansSince, type TreeState, undoable } from "./timeline.ts";
+import { leftOutWarning, listingText, nothingToRewind, pointLine, rewindResult } from "./wording.ts";
 
 /** The state of the rewind reducer. */
 export type RewindState = {
-  /** The files before each rewind, and those of them that `undo` has yet to go back through. */
-  readonly rewinds: readonly { readonly undo: string; readonly label: string }[];
-  readonly undoable: readonly string[];
+  /** The marks that the branch's entries implied when it was opened. */
+  readonly stored: readonly Mark[];
+  /** The latest rewind on this branch, of which the model is told. */
+  readonly last?: { readonly undo: string; readonly label: string };
+  /** The paths that the user has been told are in no snapshot. */
+  readonly leftOut: readonly string[];
 };
 
-export const INITIAL_REWIND: RewindState = { rewinds: [], undoable: [] };
+export const INITIAL_REWIND: RewindState = { stored: [], leftOut: [] };
+
+const BUSY = "The agent is at work. Stop it first, with Esc or /loop-stop.";
+const MOST_POINTS = 100;
 
 export const REWIND = {
-  restored: (_, { entries }) => [replay(INITIAL_REWIND, entries), []],
-  rewind_asked: (
+  restored(state, { entries }) {
+    const last = entries.findLast((entry) => entry.type === "rewind");
+    return [{ ...state, stored: storedMarks(entries), last }, []];
+  },
+  snapshot_taken: (state, { tree }) => tellLeftOut(state, tree),
+  checks_finished: (state, { after }) => tellLeftOut(state, after),
+  // A loop that has just been stopped is taking its last snapshot.
+  escape_pressed: (
     state,
-    { target },
+    _,
+    { inTurn, stopping },
+  ) => [state, inTurn && !stopping ? [{ type: "cancel_snapshots" }] : []],
+
+  rewind_asked: (state, { target }, situation) => [state, [unlessBusy(situation, { type: "read_timeline", target })]],
+  timeline_read: (
+    state,
+    { target, marks },
     situation,
-  ) => [state, [
-    situation.inTurn || situation.looping ? complain(BUSY) : choose(state, target.toLowerCase(), situation),
-  ]],
-  rewind_listed(state, { snapshot, label, changes }, { setup }) {
-    if (changes.length === 0) return [state, [inform(`Nothing to rewind: the files are ${label}.`)]];
-    const message = lines(
-      // Deletions come first, so that none hides in the rest.
-      ...changes.toSorted((a, b) => Number(b.status === "deleted") - Number(a.status === "deleted")).slice(
-        0,
-        MOST_LISTED,
-      )
-        .map(({ path, status }) => `${VERBS[status]} ${oneLine(path, 200)}`),
-      changes.length > MOST_LISTED && `and ${changes.length - MOST_LISTED} more`,
-    );
-    const title = `Put ${counted(changes.length, "file")} back to ${label}?`;
+  ) => [state, [pick(wholeTimeline(state.stored, marks), target.toLowerCase(), situation)]],
+  point_picked: (state, { to, spans }) => [state, [{ type: "list_rewind", to, spans }]],
+  rewind_listed(state, { to, listing }, { setup }) {
+    if (listing.changes.length === 0) return [state, [inform(nothingToRewind(to, listing))]];
+    const title = `Put ${counted(listing.changes.length, "file")} back to ${to.label}?`;
+    const message = listingText(listing);
     if (!setup.hasUI) {
       return [state, [complain(lines(title, message, "Nothing was changed: there is nobody to confirm it."))]];
     }
-    return [state, [ask({ type: "confirm", title, message, yes: { type: "rewind_confirmed", snapshot, label } })]];
+    return [state, [ask({ type: "confirm", title, message, yes: { type: "rewind_confirmed", to, listing } })]];
   },
   rewind_confirmed: (
     state,
-    { snapshot, label },
-    { inTurn, looping },
-  ) => [state, [inTurn || looping ? complain(BUSY) : { type: "rewind", snapshot, label }]],
-  rewind_prepared(state, { undo, to, label }) {
-    const entry: Entry = { type: "rewind", undo, to, label };
-    return [replay(state, [entry]), [store(entry)]];
+    { to, listing },
+    situation,
+  ) => [state, [unlessBusy(situation, { type: "rewind", to, listing })]],
+  rewind_finished(state, { to, undo, differing, spared }) {
+    const entry = { type: "rewind", undo, to: to.snapshot, label: to.label } as const;
+    const tell = differing.length > 0 ? warn : inform;
+    return [{ ...state, last: entry }, [store(entry), tell(rewindResult(to, differing, spared))]];
   },
 } satisfies Handlers<RewindState>;
 
-function replay(state: RewindState, entries: readonly Entry[]): RewindState {
-  const [rewinds, undoable] = [[...state.rewinds], [...state.undoable]];
-  for (const entry of entries) {
-    if (entry.type !== "rewind") continue;
-    rewinds.push({ undo: entry.undo, label: entry.label });
-    if (entry.to !== undefined && entry.to === undoable.at(-1)) undoable.pop();
-    else undoable.push(entry.undo);
-  }
-  return { rewinds, undoable };
-}
-
-export function rewindNotice({ rewinds }: RewindState): Notice | undefined {
-  const last = rewinds.at(-1);
+export function rewindNotice({ last }: RewindState): Notice | undefined {
   const text = `[Files] The user put the files back to ${last?.label}. Read them again before you rely on them.`;
   return last && { key: last.undo + last.label, text, once: true };
 }
 
-function choose(state: RewindState, target: string, { setup, lastRun: loop }: Situation): Output {
-  if (!setup.inGit) return complain("Rewinding needs a git repository, and this is none.");
+function unlessBusy({ inTurn, looping }: Situation, effect: Effect): Output {
+  return inTurn || looping ? complain(BUSY) : effect;
+}
+
+function tellLeftOut(state: RewindState, { leftOut = [] }: TreeState): Step<RewindState> {
+  const told = new Set(state.leftOut);
+  const news = leftOut.filter(({ path }) => !told.has(path));
+  if (news.length === 0) return [state, []];
+  return [{ ...state, leftOut: [...told, ...news.map(({ path }) => path)] }, [warn(leftOutWarning(news))]];
+}
+
+function pick(marks: readonly Mark[], target: string, { setup, now, lastRun: loop }: Situation): Output {
+  const going = (snapshot: string, moment: string, to: "a rewind" | "undo" | "work" = "work"): Signal => ({
+    type: "point_picked",
+    to: { snapshot, label: `how they were ${moment}`, isUndo: to === "undo" },
+    spans: spansSince(marks, snapshot, to !== "work"),
+  });
   if (target === "undo") {
-    const snapshot = state.undoable.at(-1);
-    return snapshot
-      ? { type: "list_rewind", snapshot, label: "how they were before the last rewind" }
+    const mark = undoable(marks).at(-1);
+    return mark
+      ? raise(going(mark.snapshot, "before the last rewind", "undo"))
       : complain("There is no rewind to undo.");
   }
-  const earlier = state.rewinds[Number(/^rewind (\d+)$/.exec(target)?.[1]) - 1];
-  if (earlier) return { type: "list_rewind", snapshot: earlier.undo, label: `how they were before ${target}` };
-  if (!loop) return complain("No loop has run, so there is nothing to rewind.");
-  const snapshots = [loop.snapshot, ...loop.iterations.map(({ snapshot }) => snapshot)];
-  if (target === "" && setup.hasUI) {
-    const choices = snapshots.map((_, n) => ({
-      label: n === 0
-        ? "0  before the loop"
-        : `${n}  ${oneLine(loop.iterations[n - 1]!.progress || "no checkpoint", 68)}`,
-      signal: { type: "rewind_asked", target: String(n) } as const,
+  const points = marks.filter(({ point }) => point).slice(-MOST_POINTS).reverse();
+  if (target === "" && setup.hasUI && points.length > 0) {
+    const choices = points.map((mark) => ({
+      label: pointLine(mark, now),
+      signal: going(mark.snapshot, mark.point!.moment, mark.rewind && "a rewind"),
     }));
-    const rewinds = state.rewinds.map((_, i) => ({
-      label: `before rewind ${i + 1}`,
-      signal: { type: "rewind_asked", target: `rewind ${i + 1}` } as const,
-    }));
-    return ask({
-      type: "choose",
-      title: `Put the files back as they were after which iteration of loop ${loop.id}?`,
-      choices: [...choices, ...rewinds],
-    });
+    return ask({ type: "choose", title: "Put the files back to how they were when?", choices });
   }
+  if (!loop) {
+    return complain(`No loop has run, so there is ${points.length > 0 ? "no such iteration" : "nothing to rewind"}.`);
+  }
+  const snapshots = [loop.snapshot, ...loop.iterations.map(({ snapshot }) => snapshot)];
   const n = /^\d+$/.test(target) ? Number(target) : Infinity;
   if (n >= snapshots.length) {
     return complain(
       `Expected an iteration from 0 to ${snapshots.length - 1}, or undo; found "${oneLine(target, 40)}".`,
     );
   }
-  const snapshot = snapshots[n];
-  const label = n === 0
-    ? `how they were before loop ${loop.id}`
-    : `how they were after iteration ${n} of loop ${loop.id}`;
-  return snapshot ? { type: "list_rewind", snapshot, label } : complain(`There is no snapshot of ${label}.`);
+  const moment = n === 0 ? `before loop ${loop.id}` : iterationPoint(loop.id, n, "").moment;
+  return snapshots[n] ? raise(going(snapshots[n], moment)) : complain(`There is no snapshot from ${moment}.`);
 }

@@ -1,7 +1,9 @@
 /** The plain data of snapshots. Paths are from the covered folder. */
 
+/** A file that differs between two snapshots. */
 export type FileChange = { readonly path: string; readonly status: "added" | "changed" | "deleted" };
 
+/** A file or folder that a snapshot does not hold, and why. */
 export type LeftOut = { readonly path: string; readonly why: "size" | "count" | "space" | "unreadable" };
 
 /** A file or link in a git tree. `kind` is git's mode, such as `100644`. */

@@ -137,3 +137,12 @@ export function readAs<T extends object>(schema: Schema<T>, value: unknown): T |
   const problems = validate(schema, value);
   return problems.length === 0 ? value as T : describeProblems(problems);
 }
+
+/** The value of a JSON text, or undefined if it is none. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

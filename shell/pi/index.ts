@@ -3,7 +3,7 @@ import { COMMANDS, completeMode, printable } from "../../mod.ts";
 import { realPath, Runtime } from "../runtime/mod.ts";
 import { Agent } from "./agent.ts";
 import { findConflicts } from "./conflicts.ts";
-import { CONFIG_FOLDER, editedModes, piFiles } from "./own_files.ts";
+import { CONFIG_FOLDER, dataFolder, editedModes, lineageOf, piFiles } from "./own_files.ts";
 import { textComponent } from "./render.ts";
 import { isSubagent } from "./subagents.ts";
 import { registerTools } from "./tools.ts";
@@ -17,34 +17,42 @@ class Session implements PiSession {
   readonly agent: Agent = new Agent(this);
   readonly ui: Ui;
   readonly runtime: Runtime;
+  /** Names a session that has no file, and its forks. */
+  readonly lineage: string;
 
-  constructor(readonly pi: Pi, readonly ctx: Context, isStartup: boolean) {
+  constructor(readonly pi: Pi, readonly ctx: Context, reason: string) {
+    const isStartup = reason === "startup";
+    this.lineage = reason === "fork" || reason === "reload"
+      ? last?.lineage ?? ctx.sessionManager.getSessionId()
+      : ctx.sessionManager.getSessionId();
     this.ui = new Ui(pi, ctx, () => this.runtime.send({ type: "escape_pressed" }));
-    const isSamePlace = !isStartup && last?.state.session.setup.cwd === realPath(ctx.cwd);
+    const isSamePlace = !isStartup && last?.runtime.state.session.setup.cwd === realPath(ctx.cwd);
     this.runtime = new Runtime({
       cwd: ctx.cwd,
       agent: this.agent,
       ui: this.ui,
       store: storeOf(pi, ctx),
       configFolder: CONFIG_FOLDER,
+      dataFolder: dataFolder(),
+      lineage: () => lineageOf(ctx, this.lineage),
       files: (root) => piFiles(ctx, root),
       modeFiles: editedModes,
       // Flags keep their values through `/new`, `/fork` and `/reload`, where the branch decides instead.
       flag: isStartup ? flagMode(pi) : undefined,
       flagName: "--agent-mode",
       isSubagent: isSubagent(),
-      previous: isSamePlace ? last?.state.modes.config : undefined,
+      previous: isSamePlace ? last?.runtime.state.modes.config : undefined,
     });
   }
 }
 
 /** Pi loads this module once, so this outlasts `/new` and `/reload`. */
-let last: Runtime | undefined;
+let last: Session | undefined;
 
-async function open(pi: Pi, ctx: Context, isStartup: boolean): Promise<Session> {
-  const session = new Session(pi, ctx, isStartup);
+async function open(pi: Pi, ctx: Context, reason: string): Promise<Session> {
+  const session = new Session(pi, ctx, reason);
   const conflicts = findConflicts(pi, registerTools(pi, session.runtime));
-  await (last = session.runtime).start();
+  await (last = session).runtime.start();
   for (const conflict of conflicts) session.ui.notify(printable(conflict), "warning");
   return session;
 }
@@ -53,8 +61,8 @@ export default function gearbox(pi: Pi): void {
   let opened: Promise<Session> | undefined;
   let session: Session | undefined;
   /** Opening is shared, as the old host starts a session twice, and lazy, as a program that embeds Pi may not start one. */
-  const use = async (ctx: Context, isStartup = true): Promise<Session> =>
-    session ??= await (opened ??= open(pi, ctx, isStartup));
+  const use = async (ctx: Context, reason = "startup"): Promise<Session> =>
+    session ??= await (opened ??= open(pi, ctx, reason));
 
   /** With no UI, Pi exits when the handler returns. With one, it takes no input until then. */
   const finish = ({ ctx, runtime }: Session): Promise<void> => ctx.hasUI ? runtime.idle() : runtime.atRest();
@@ -97,7 +105,7 @@ export default function gearbox(pi: Pi): void {
     return { action: consumed ? "handled" : "continue" };
   });
 
-  pi.on("session_start", async ({ reason }, ctx) => void await use(ctx, reason === "startup"));
+  pi.on("session_start", async ({ reason }, ctx) => void await use(ctx, reason));
   pi.on("session_before_tree", async (_event, ctx) => {
     const { runtime } = await beforeUser(ctx);
     runtime.send({ type: "branch_leaving" });

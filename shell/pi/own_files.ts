@@ -1,7 +1,7 @@
 /** Where Pi and this package keep their files. */
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { BUILTIN_CONFIG, type HostFiles } from "../../mod.ts";
@@ -18,6 +18,31 @@ export const PACKAGE_ROOT = dirname(dirname(BUNDLE));
 
 export function agentDir(): string {
   return resolve(expandHome(process.env.PI_CODING_AGENT_DIR || "~/.pi/agent"));
+}
+
+export function dataFolder(): string {
+  return join(agentDir(), "gearbox");
+}
+
+/** The file of the first session in a line of forks. A session that is not stored goes by `otherwise`. */
+export function lineageOf({ sessionManager }: Context, otherwise: string): string {
+  const line = [sessionManager.getSessionFile() ?? otherwise];
+  for (
+    let parent = sessionManager.getHeader()?.parentSession;
+    parent && !line.includes(parent);
+    parent = parentOf(parent)
+  ) {
+    line.push(parent);
+  }
+  return basename(line.at(-1)!);
+}
+
+function parentOf(sessionFile: string): string | undefined {
+  try {
+    return JSON.parse(readFileSync(sessionFile, "utf8").split("\n", 1)[0]!).parentSession;
+  } catch {
+    return undefined;
+  }
 }
 
 export function isOurs(path: string): boolean {

@@ -83,7 +83,11 @@ export class Ui implements UiPort {
     const { ui } = this.ctx;
     switch (question.type) {
       case "choose": {
-        const index = question.choices.indexOf(await ui.select(question.title, [...question.choices], options) ?? "\0");
+        // Pi answers with the label, so equal labels are told apart by spaces.
+        const labels = question.choices.map((label, i, all) =>
+          label + " ".repeat(all.slice(0, i).filter((each) => each === label).length)
+        );
+        const index = labels.indexOf(await ui.select(question.title, labels, options) ?? "\0");
         return index < 0 ? undefined : index;
       }
       case "confirm":

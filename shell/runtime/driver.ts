@@ -58,7 +58,7 @@ export class Driver {
     else waiter?.resolve(reply);
   }
 
-  /** Resolves when no effect is under way, other than dialogs and checks. */
+  /** Resolves when no effect is under way, other than dialogs, checks and snapshots. */
   async idle(): Promise<void> {
     while (this.work.size > 0) await Promise.all(this.work);
   }

@@ -42,7 +42,8 @@ export class Performer {
     this.config = new ConfigFiles(host);
     const reply = (effect: Reply): void => driver.settle(effect.id, effect);
     // Effects reach the workspace in their order, as they all wait for the same promise.
-    const inWorkspace = async (effect: LazyEffect): Promise<unknown> => (await this.workspace()).perform(effect);
+    const inWorkspace = (effect: LazyEffect): Promise<unknown> =>
+      this.workspace().then((workspace) => workspace.perform(effect));
 
     this.table = {
       pass_input: reply,
@@ -68,7 +69,8 @@ export class Performer {
 
       show: ({ view }) => this.show(view),
       notify: ({ text, level }) => driver.tell(text, level),
-      print: ({ text }) => ui.print(printable(text)),
+      // A report tells the user that the files are theirs again, so the agent's last snapshot comes first.
+      print: ({ text }) => this.snapshotsTaken().then(() => driver.closed || ui.print(printable(text))),
       set_editor: ({ text }) => ui.setEditor ? ui.setEditor(printable(text)) : ui.print(printable(text)),
       open_dialog: ({ dialog, question }) => void this.openDialog(dialog, question),
       close_dialog: () => this.dialog?.abort(),
@@ -88,6 +90,9 @@ export class Performer {
       save_blueprint: inWorkspace,
       load_blueprint: inWorkspace,
       take_snapshot: inWorkspace,
+      hand_over: inWorkspace,
+      cancel_snapshots: (effect) => this.loaded && inWorkspace(effect),
+      read_timeline: inWorkspace,
       compare_build: inWorkspace,
       vet_checks: inWorkspace,
       run_checks: inWorkspace,
@@ -104,7 +109,9 @@ export class Performer {
 
   /** Resolves when no snapshot is being taken that the agent could get ahead of. */
   async snapshotsTaken(): Promise<void> {
-    await (await this.loaded)?.recording;
+    // The rest of the step that is under way may yet ask for one.
+    await Promise.resolve();
+    await this.loaded?.then(({ snapshots }) => snapshots.taken);
   }
 
   /** Writes out the entries that were deferred. */
@@ -113,8 +120,10 @@ export class Performer {
     this.deferred = undefined;
   }
 
-  close(): void {
+  async close(): Promise<void> {
     clearInterval(this.clock);
+    await (await this.loaded)?.close().catch((error) => this.driver.fail(error));
+    await this.driver.idle();
     this.driver.closed = true;
   }
 

@@ -65,6 +65,10 @@ export interface Host {
   readonly store: StorePort;
   /** The folder that holds modes and config, from the user's home and from a project. Without it, none are read. */
   readonly configFolder?: string;
+  /** Where snapshots are kept, out of the agent's reach. The default is `~/.local/state/pi-gearbox`. */
+  readonly dataFolder?: string;
+  /** A name that this session shares with its forks, and keeps when it is resumed. Rewinds are undone within it. */
+  lineage?(): string;
   /** The host's own files, which the agent may not change, given the project's root. */
   files?(root: string): HostFiles;
   /** Mode files that are read before the user's. */

@@ -100,7 +100,7 @@ export class Runtime {
     this.#performer.flush();
   }
 
-  /** Resolves when no effect is under way, other than dialogs and checks. */
+  /** Resolves when no effect is under way, other than dialogs, checks and snapshots. */
   idle(): Promise<void> {
     return this.#driver.idle();
   }
@@ -114,7 +114,7 @@ export class Runtime {
   async close(): Promise<void> {
     this.send({ type: "session_ending" });
     await Promise.all([this.idle(), this.#gate.sweep()]);
-    this.#performer.close();
+    await this.#performer.close();
   }
 
   #beforeUser(): void {

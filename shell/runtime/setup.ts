@@ -11,7 +11,7 @@ import { attempt, DISK, realPath } from "./disk.ts";
 import type { Host } from "./ports.ts";
 
 /** The git directory of the repository at `root`, and the one that its worktrees share. */
-export function gitDirs(root: string): string[] {
+function gitDirs(root: string): string[] {
   const dotGit = join(root, ".git");
   if (DISK.isDirectory(dotGit)) return [realPath(dotGit)];
   const own = resolve(root, attempt(() => readFileSync(dotGit, "utf8"))?.replace(/^gitdir:/, "").trim() ?? dotGit);
@@ -24,7 +24,12 @@ function findRoot(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : findRoot(dirname(folder));
 }
 
-export function findSite({ cwd: given, files, configFolder }: Pick<Host, "cwd" | "files" | "configFolder">): Site {
+export function dataFolderOf({ dataFolder }: Pick<Host, "dataFolder">): string {
+  return dataFolder ?? join(homedir(), ".local/state/pi-gearbox");
+}
+
+export function findSite(host: Pick<Host, "cwd" | "files" | "configFolder" | "dataFolder">): Site {
+  const { cwd: given, files, configFolder } = host;
   const cwd = realPath(resolve(given));
   const home = realPath(homedir());
   const top = findRoot(cwd);
@@ -39,7 +44,7 @@ export function findSite({ cwd: given, files, configFolder }: Pick<Host, "cwd" |
     project: [root, ...git.slice(-1).filter((path) => path !== join(root, ".git"))],
     inGit: top !== undefined,
     logs: own.logs,
-    protectedPaths: protectedPathsOf(own, { configFolders, gitDirs: git }, DISK),
+    protectedPaths: protectedPathsOf(own, { configFolders, gitDirs: git, dataFolder: dataFolderOf(host) }, DISK),
     protectedFolders: own.folders.map((path) => realPath(path)),
   };
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { lacking, NEW, OLD, sleep, until } from "../support/machine.ts";
 import { bash, call, checkpoint, save, say, submit, tick, write } from "../support/model.ts";
 import { Scratch } from "../support/scratch.ts";
-import { heading, inTurns, median, ratioRow, row, timed } from "./measure.ts";
+import { heading, inTurns, median, row, timed } from "./measure.ts";
 
 const ROUNDS = 11;
 
@@ -87,20 +87,6 @@ async function commands(scratch, pi) {
   show(`the slowest of ${times.length} other commands`, Math.max(...times));
 }
 
-async function snapshots(scratch) {
-  const { recordTree } = await import("../../shell/runtime/workspace/git.ts");
-  const { execute } = await import("../../shell/runtime/workspace/process.ts");
-  const site = { cwd: scratch.dir, project: [scratch.dir], inGit: true };
-  let n = 0;
-  const afterChange = (action) => () => (scratch.write("notes.md", `${n++}`), timed(action));
-  const [ours, theirs] = await inTurns(
-    ROUNDS,
-    afterChange(() => recordTree(site)),
-    afterChange(() => execute("git", ["status"], { cwd: scratch.dir })),
-  );
-  ratioRow("a snapshot against git status", ours, theirs, 3);
-}
-
 export async function features() {
   const host = NEW.lacks ? OLD : NEW;
   for (const count of [5, 50_000]) {
@@ -114,7 +100,6 @@ export async function features() {
       const pi = await scratch.start();
       await tools(scratch, pi);
       await commands(scratch, pi);
-      if (count > 5) await snapshots(scratch);
     } finally {
       await scratch.close();
     }

@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { features } from "./features.ts";
 import { guard } from "./guard.ts";
 import { loading } from "./loading.ts";
+import { snapshots } from "./snapshots.ts";
 import { reducers } from "./reducers.ts";
 
 const { values, positionals } = parseArgs({
@@ -11,7 +12,7 @@ const { values, positionals } = parseArgs({
   options: { commands: { type: "string" } },
   allowPositionals: true,
 });
-const parts = { guard: () => guard(values.commands), reducers, loading, features };
+const parts = { guard: () => guard(values.commands), reducers, loading, features, snapshots };
 const unknown = positionals.find((name) => !Object.hasOwn(parts, name));
 if (unknown) {
   throw new Error(

@@ -51,10 +51,10 @@ Deno.test("dialogs take turns, and those of an aborted turn are withdrawn", () =
   world.request();
   world.tool("request_mode_switch", { mode: "ask" });
   assert.equal(world.dialogs.length, 1);
-  assert.deepEqual(types(world.send({ type: "escape_pressed" })), ["tool_answer"]);
+  assert.deepEqual(types(world.send({ type: "escape_pressed" })), ["tool_answer", "cancel_snapshots"]);
   world.pick(undefined);
   world.tool("request_mode_switch", { mode: "ask" });
-  assert.deepEqual(types(world.send({ type: "escape_pressed" })), ["close_dialog", "tool_answer"]);
+  assert.deepEqual(types(world.send({ type: "escape_pressed" })), ["close_dialog", "tool_answer", "cancel_snapshots"]);
   assert.deepEqual([world.pick(true), world.mode], [[], "yolo"]);
 });
 

@@ -19,7 +19,7 @@ test("a small host goes from a plan, through its approval and a loop, to a rewin
     print: (text) => shown.push(text),
     ask: ({ type }) => Promise.resolve(type === "confirm" ? true : undefined),
     setExitCode: (code) => codes.push(code),
-  });
+  }, scratch.home);
   const says = (line, ...replies) => (script.push(...replies), host.type(line));
   const rewinds = async () => {
     shown.length = 0;

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { sleep } from "../support/machine.ts";
 import { bash, call, checkpoint, edit, failure, save, say, together, write } from "../support/model.ts";
 import { OUTCOMES } from "../support/outcomes.ts";
-import { FIXED, onHosts } from "../support/scratch.ts";
+import { BROKEN, FIXED, onHosts } from "../support/scratch.ts";
 
 onHosts("every outcome, over RPC", {}, async (scratch, model) => {
   const pi = await scratch.start();
@@ -250,7 +250,7 @@ onHosts(
   },
 );
 
-onHosts("outside git a loop works, stalls, and says what is unavailable", { git: false }, async (scratch) => {
+onHosts("outside git a loop works, stalls and is rewound", { git: false }, async (scratch) => {
   const pi = await scratch.start();
   await pi.say(
     "/loop-run fix it",
@@ -260,9 +260,11 @@ onHosts("outside git a loop works, stalls, and says what is unavailable", { git:
     checkpoint("continue"),
     checkpoint("continue"),
   );
-  await pi.sees(/not a git repository: there are no snapshots[^]*stalled/);
+  await pi.sees(/stalled/);
   await pi.say("/loop-start", write("src/add.js", FIXED), checkpoint("done"));
-  await pi.sees(/Loop 1 done, unverified: with no snapshot/);
+  await pi.sees(/Loop 1 done: /);
+  pi.answers.push(true);
   await pi.say("/loop-rewind 0");
-  await pi.sees(/Rewinding needs a git repository/);
+  await pi.sees(/The files are back/);
+  assert.deepEqual([scratch.read("a.txt"), scratch.read("src/add.js")], [undefined, BROKEN]);
 });

@@ -1,8 +1,10 @@
 /** Snapshots and `/loop-rewind` in real repositories. */
 import assert from "node:assert/strict";
-import { chmodSync, readFileSync, statSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import { bash, checkpoint, save, write } from "../support/model.ts";
+import { ROOT } from "../support/machine.ts";
+import { bash, checkpoint, save, say, submit, write } from "../support/model.ts";
 import { BROKEN, FIXED, onHosts, TEST } from "../support/scratch.ts";
 
 const SET_UPS = {
@@ -90,18 +92,113 @@ onHosts("a snapshot from a subfolder runs no file system monitor", {}, async (sc
   assert.equal(scratch.read(join(scratch.base, "hooked")), undefined);
 });
 
-onHosts("snapshots outlast git gc, and old ones are pruned", {}, async (scratch) => {
-  scratch.git("update-ref", "refs/pi-gearbox/100-old", "HEAD^{tree}");
-  scratch.write("draft.txt", "mine");
+onHosts(
+  "snapshots leave the repository untouched, are private, and outlast a rebase and git gc",
+  {},
+  async (scratch) => {
+    scratch.write(".env.local", "secret");
+    const repository = () => scratch.fingerprint(join(scratch.dir, ".git"));
+    const before = repository();
+    const pi = await scratch.start();
+    await pi.say("plan: fix add", submit(), say("There."));
+    await pi.say("go", write("README.md"), write(".env.local"), say("Built."));
+    await pi.sees(/Build report/);
+    assert.deepEqual(repository(), before);
+    const store = join(scratch.home, ".pi/agent/gearbox/snapshots");
+    assert.equal(statSync(store).mode & 0o777, 0o700);
+    await pi.say("/mode status");
+    await pi.sees(new RegExp(`Snapshots: [\\d.]+ MB in ${store}`));
+
+    scratch.git("checkout", "-q", "--orphan", "other");
+    scratch.commit();
+    scratch.git("branch", "-D", "main");
+    scratch.git("reflog", "expire", "--expire=now", "--all");
+    scratch.git("gc", "-q", "--prune=now");
+    pi.answers.push(/at the plan's approval.*add\(\) adds/, true);
+    await pi.say("/loop-rewind");
+    await pi.sees(/The files are back/);
+    assert.deepEqual([scratch.read("README.md"), scratch.read(".env.local")], ["# Sums\n", "secret"]);
+    await pi.say("/mode code");
+    assert.match((await pi.tries(bash(`rm -r ${store}`)))[0].text, /is protected/);
+  },
+);
+
+onHosts(
+  "a rewind spares what the user changed: after the loop, between turns, and while its dialog is open",
+  {},
+  async (scratch) => {
+    const pi = await scratch.start();
+    const work = ["a.txt", "b.txt", "README.md"].map((path) => write(path));
+    await pi.say("/loop-run x", save({ verification: ["false"] }), ...work, checkpoint("blocked"));
+    await pi.sees(/Loop 1 paused/);
+    scratch.write("NOTES.md", "mine");
+    scratch.write("README.md", "mine too");
+    await pi.tries(write("later.txt"));
+    pi.answers.push(() => (scratch.write("MORE.md", "mine"), scratch.write("b.txt", "mine now"), true));
+    await pi.say("/loop-rewind 0");
+    await pi.sees(/The rewind is not complete\. These still differ .*: b\.txt\./);
+    assert.match(
+      pi.dialogs[0].message,
+      /^revert +README\.md +\(you changed it too\)\ndelete +a\.txt\n[^]*only you changed them: NOTES\.md$/,
+    );
+    const files = () =>
+      ["a.txt", "later.txt", "b.txt", "NOTES.md", "MORE.md", "README.md"].map((path) => scratch.read(path));
+    assert.deepEqual(files(), [undefined, undefined, "mine now", "mine", "mine", "# Sums\n"]);
+
+    const { messages } = await pi.send({ type: "get_fork_messages" });
+    await pi.send({ type: "fork", entryId: messages[0].entryId });
+    await rewinds(pi, "undo");
+    assert.deepEqual(files(), ["changed\n", "changed\n", "mine now", "mine", "mine", "mine too"]);
+  },
+);
+
+onHosts("a large file is left out and named once, and is never touched", {}, async (scratch) => {
+  truncateSync(scratch.write("big.bin", ""), 110 * 2 ** 20);
   const pi = await scratch.start();
-  await pi.say("/loop-run fix it", save(), write("draft.txt"), checkpoint("blocked"));
+  const round = [bash("echo x >> big.bin; date +%N > a.txt"), checkpoint("continue")];
+  await pi.say("/loop-run --max 2 x", save({ verification: ["false"] }), ...round, ...round);
   await pi.sees(/Loop 1 paused/);
-  assert.doesNotMatch(scratch.git("for-each-ref"), /100-old/);
+  assert.equal(pi.shown.match(/Snapshots leave these out.*big\.bin \(too large\)/g).length, 1);
+  await rewinds(pi, 0);
+  assert.equal(statSync(join(scratch.dir, "big.bin")).size, 110 * 2 ** 20 + 4);
+});
+
+onHosts("a snapshot holds up no request, and a stop ends it at once", {}, async (scratch, model) => {
+  const git = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+  const slow = scratch.write(
+    join(scratch.base, "bin/git"),
+    `#!/bin/sh\ncase "$*" in *ls-files*) exec sleep 50;; esac\nexec ${git} "$@"\n`,
+  );
+  chmodSync(slow, 0o755);
+  const env = { PATH: `${scratch.base}/bin:${scratch.env.PATH}` };
+  model.plays(write("a.txt"));
+  const { code, stderr } = await scratch.run(["-p", "/loop-run --for 2s x"], { env });
+  assert.match(stderr, /the time limit of 2s/);
+  assert.deepEqual([code, model.requests.length, scratch.read("a.txt")], [1, 1, undefined]);
+});
+
+onHosts("a snapshot of format 1 moves into the store, and still rewinds", {}, async (scratch) => {
+  const before = scratch.git("write-tree").trim();
+  scratch.write("src/add.js", FIXED);
+  scratch.git("add", "-A");
+  const after = scratch.git("write-tree").trim();
+  scratch.git("reset", "-q");
+  for (const tree of [before, after]) {
+    scratch.git("update-ref", `refs/pi-gearbox/${Math.floor(Date.now() / 86_400_000)}-${tree}`, tree);
+  }
+  const session = readFileSync(join(ROOT, "tests/fixtures/session_format_1.jsonl"), "utf8").trim().split("\n").slice(
+    0,
+    -1,
+  ).join("\n")
+    .replaceAll("/project", scratch.dir).replace(/8b6f9499\w+/g, before).replace(/2735b333\w+/g, after);
+  scratch.write("NOTES.md", "mine");
+  const pi = await scratch.start(["--session", scratch.write(join(scratch.base, "old.jsonl"), `${session}\n`)]);
+  await rewinds(pi, 0);
+  assert.deepEqual([scratch.read("src/add.js"), scratch.read("NOTES.md")], [BROKEN, "mine"]);
+  assert.doesNotMatch(scratch.git("for-each-ref"), /pi-gearbox/);
   scratch.git("gc", "-q", "--prune=now");
-  pi.answers.push(/before the loop/, true);
-  await pi.say("/loop-rewind");
-  await pi.sees(/The files are back/);
-  assert.equal(scratch.read("draft.txt"), "mine");
+  await rewinds(pi, 1);
+  assert.equal(scratch.read("src/add.js"), FIXED);
 });
 
 async function rewinds(pi, target) {
@@ -127,16 +224,14 @@ onHosts("no rewind loses anything: hand edits, ignored files in the way, privacy
   await pi.sees(/stalled/);
   scratch.write("data/.env", "secret");
   scratch.write("README.md", "by hand");
-  await rewinds(pi, 1);
   await rewinds(pi, 0);
-  assert.match(pi.dialogs[0].message, /delete +data\/\.env/);
+  assert.match(pi.dialogs[0].message, /delete +data\/\.env +\(yours, but in the way\)/);
   assert.doesNotMatch(pi.dialogs[0].message, /sessions/);
   assert.deepEqual([scratch.read("data"), scratch.read("key"), statSync(join(scratch.dir, "key")).mode & 0o777], [
     "a file",
     "old",
     0o600,
   ]);
-  await rewinds(pi, "undo");
   await rewinds(pi, "undo");
   assert.deepEqual([scratch.read("data/.env"), scratch.read("README.md")], ["secret", "by hand"]);
 });
@@ -174,13 +269,15 @@ onHosts(
 );
 
 onHosts(
-  "in a folder that git ignores, work is still seen, and the report says what was not assessed",
+  "in a folder that git ignores, work is still seen and taken back",
   {},
   async (scratch) => {
     scratch.cwd = join(scratch.write(".cache/work/a", ""), "..");
     const pi = await scratch.start();
     const steps = ["b", "c"].flatMap((name) => [write(name), checkpoint("continue")]);
     await pi.say("/loop-run x", save({ verification: ["test -f d"] }), ...steps, write("d"), checkpoint("done"));
-    await pi.sees(/Git ignores this folder[^]*Loop 1 done, unverified: with no snapshot/);
+    await pi.sees(/Loop 1 done: /);
+    await rewinds(pi, 1);
+    assert.deepEqual(["b", "c"].map((name) => scratch.read(`.cache/work/${name}`)), ["changed\n", undefined]);
   },
 );

@@ -178,7 +178,7 @@ export class World {
 
   /** Answers the last request for a snapshot. With null, it failed. */
   snapshot(snapshot, { occasion } = this.last("take_snapshot") ?? {}) {
-    const tree = snapshot ? { snapshot, fingerprint: snapshot } : { error: "git failed" };
+    const tree = snapshot ? { snapshot } : { error: "git failed" };
     if (occasion) this.send({ type: "snapshot_taken", occasion, tree });
   }
 
@@ -201,7 +201,7 @@ export class World {
     checks.forEach(({ command }, i) =>
       this.send({ type: "check_finished", run, result: result(command, passed[i] ?? passed) })
     );
-    const state = { snapshot: tree, fingerprint: tree };
+    const state = { snapshot: tree };
     const effects = this.send({ type: "checks_finished", run, before: state, after: state });
     if (effects.some(({ type }) => type === "pass_request")) this.context();
   }

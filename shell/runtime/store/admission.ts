@@ -4,7 +4,8 @@ import process from "node:process";
 import { foldersOf } from "../../../core/snapshots/coverage.ts";
 import { MAX_FILE_BYTES, type Weighed, withinCount, withinSize, withinSpace } from "../../../core/snapshots/limits.ts";
 import type { LeftOut } from "../../../core/snapshots/snapshot.ts";
-import { attempt, paced, statOf } from "./disk.ts";
+import { attempt } from "../disk.ts";
+import { paced, statOf } from "./disk.ts";
 import { native } from "./names.ts";
 import type { Survey } from "./survey.ts";
 

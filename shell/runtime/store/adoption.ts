@@ -1,6 +1,7 @@
 /** Moves snapshots of format 1, which were trees under refs in the project's repository, into the store. */
 import { dirname, join } from "../../../core/util/path.ts";
-import { attempt, namesIn } from "./disk.ts";
+import { attempt } from "../disk.ts";
+import { namesIn } from "./disk.ts";
 import { line } from "./git.ts";
 import { copyObjects } from "./objects.ts";
 import type { Checkout } from "./project.ts";

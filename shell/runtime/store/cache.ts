@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { readFileSync, writeFileSync } from "node:fs";
 import type { Modes } from "../../../core/snapshots/snapshot.ts";
-import { attempt } from "./disk.ts";
+import { attempt } from "../disk.ts";
 import type { Vault } from "./vault.ts";
 
 export interface Cache {

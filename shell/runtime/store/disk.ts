@@ -1,20 +1,13 @@
 /** Small things done to files. */
 import type { Buffer } from "node:buffer";
 import { randomUUID } from "node:crypto";
-import { lstatSync, readdirSync, realpathSync, renameSync, type Stats, writeFileSync } from "node:fs";
+import { lstatSync, readdirSync, renameSync, type Stats, writeFileSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { basename, dirname, join } from "../../../core/util/path.ts";
+import { join } from "../../../core/util/path.ts";
+import { attempt } from "../disk.ts";
 import { decode, native } from "./names.ts";
 
 const SLICE = 10;
-
-export function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Undefined if nothing is there. Throws if that cannot be told. */
 export function statOf(path: string): Stats | undefined {
@@ -32,12 +25,6 @@ export function isFolder(path: string): boolean {
 
 export function namesIn(folder: string): string[] {
   return readdirSync(native(folder), { encoding: "buffer" }).map(decode);
-}
-
-/** The path with its links followed, as far as it exists. */
-export function realPath(path: string): string {
-  return attempt(() => realpathSync(path)) ??
-    (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
 }
 
 /** A reader sees the old content or the new, never a part. */

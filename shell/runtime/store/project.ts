@@ -5,7 +5,8 @@ import process from "node:process";
 import { coveredFolder, DEFAULT_IGNORED, foldersOf } from "../../../core/snapshots/coverage.ts";
 import { SUBMODULE } from "../../../core/snapshots/modes.ts";
 import { absolute, join, shortPath } from "../../../core/util/path.ts";
-import { attempt, isFolder, statOf } from "./disk.ts";
+import { attempt } from "../disk.ts";
+import { isFolder, statOf } from "./disk.ts";
 import { environment, type Git, gitIn, type GitOptions, line, QUIET } from "./git.ts";
 import { decode } from "./names.ts";
 

@@ -2,7 +2,8 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { DAY, isPruneDue, type ProjectStore, toPrune } from "../../../core/snapshots/pruning.ts";
 import { join } from "../../../core/util/path.ts";
-import { attempt, namesIn, statOf, walk } from "./disk.ts";
+import { attempt } from "../disk.ts";
+import { namesIn, statOf, walk } from "./disk.ts";
 import { repayLoans } from "./objects.ts";
 import { Vault } from "./vault.ts";
 

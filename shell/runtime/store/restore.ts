@@ -8,7 +8,8 @@ import { LINK, modeReader, withExecute } from "../../../core/snapshots/modes.ts"
 import { isSafePath, restoreSteps, staysWhenEmpty, TEMPORARY, twins } from "../../../core/snapshots/restore.ts";
 import type { Entry, FileChange, Snapshot } from "../../../core/snapshots/snapshot.ts";
 import { dirname } from "../../../core/util/path.ts";
-import { attempt, isFolder, namesIn, paced, statOf } from "./disk.ts";
+import { attempt } from "../disk.ts";
+import { isFolder, namesIn, paced, statOf } from "./disk.ts";
 import { native } from "./names.ts";
 import { type Content, contents, entriesOf } from "./objects.ts";
 import type { Project } from "./project.ts";

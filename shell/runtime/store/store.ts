@@ -5,7 +5,7 @@ import { excludedIn } from "../../../core/snapshots/coverage.ts";
 import type { FileChange, LeftOut, Snapshot } from "../../../core/snapshots/snapshot.ts";
 import { basename, join } from "../../../core/util/path.ts";
 import { adopt, adoptFromOthers } from "./adoption.ts";
-import { attempt, realPath } from "./disk.ts";
+import { attempt, realPath } from "../disk.ts";
 import { bashWord, fields } from "./names.ts";
 import { changesBetween, contents, entriesOf, repayLoans, treeOf } from "./objects.ts";
 import { type Plan, plan } from "./plan.ts";
@@ -51,7 +51,7 @@ export class SnapshotStore {
     attempt(() => mkdirSync(this.folder, { recursive: true, mode: 0o700 }));
     this.#stores = realPath(options.folder);
     this.#vault = new Vault(join(this.#stores, name));
-    const excluded = excludedIn(top, cwd, [this.#stores, ...options.excluded.map(realPath)]);
+    const excluded = excludedIn(top, cwd, [this.#stores, ...options.excluded.map((path) => realPath(path))]);
     this.#project = new Project({ top, root, cwd, home, excluded });
   }
 

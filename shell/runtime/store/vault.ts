@@ -19,7 +19,8 @@ import { sharedCoverage } from "../../../core/snapshots/coverage.ts";
 import { roomOnDisk } from "../../../core/snapshots/limits.ts";
 import type { Snapshot } from "../../../core/snapshots/snapshot.ts";
 import { dirname, join } from "../../../core/util/path.ts";
-import { attempt, namesIn, writeWhole } from "./disk.ts";
+import { attempt } from "../disk.ts";
+import { namesIn, writeWhole } from "./disk.ts";
 import { type Git, gitIn, type GitOptions } from "./git.ts";
 
 const ID = /^[0-9a-f]{40}$/;

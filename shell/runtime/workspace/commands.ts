@@ -5,11 +5,13 @@ import type { Jail, ToolCall, Verdict } from "../../../core/guard/rules.ts";
 import { blockedResult, checkFault, checkResult, programsNeeded } from "../../../core/loop/check.ts";
 import type { Check, CheckResult } from "../../../core/loop/loop.ts";
 import type { Input } from "../../../core/protocol/input.ts";
+import { straysOf } from "../../../core/state.ts";
+import { join, shortPath } from "../../../core/util/path.ts";
 import { DISK, messageOf } from "../disk.ts";
 import type { Driver } from "../driver.ts";
 import type { Probed } from "./jail.ts";
 import { execute } from "./process.ts";
-import { changesSince, snapshot as takeSnapshot } from "./git.ts";
+import type { Snapshots } from "./snapshots.ts";
 
 /** A command as it is to be run, and the way to learn afterwards what it did. */
 export interface Enclosure {
@@ -20,7 +22,7 @@ export interface Enclosure {
 export class Commands {
   private probed: Promise<Probed> | undefined;
 
-  constructor(private readonly driver: Driver) {}
+  constructor(private readonly driver: Driver, private readonly snapshots: Snapshots) {}
 
   classify(command: string): Classification {
     const { cwd, home, tempDirs, project } = this.driver.setup;
@@ -39,10 +41,7 @@ export class Commands {
 
   async enclose(command: string, verdict: Extract<Verdict, { type: "jail" | "watch" }>): Promise<Enclosure> {
     const site = this.driver.setup;
-    if (verdict.type === "watch") {
-      const snapshot = await takeSnapshot(site);
-      return { command, close: async () => ({ watched: { snapshot, changes: await changesSince(site, snapshot) } }) };
-    }
+    if (verdict.type === "watch") return this.watch(command);
     const [{ jailed, openJail }, { way }] = await Promise.all([import("./jail.ts"), this.probed!]);
     const jail = await openJail(site, way!, verdict.network);
     return { command: jailed(command, jail), close: async () => ({ jailed: { discarded: await jail.close() } }) };
@@ -80,6 +79,22 @@ export class Commands {
       });
     }
     return checkResult(check.command, exit, timeout);
+  }
+
+  private async watch(command: string): Promise<Enclosure> {
+    const { driver, snapshots } = this;
+    const { snapshot, error } = await snapshots.take();
+    if (!snapshot) throw new Error(`The command was not run, as it cannot be watched without a snapshot: ${error}`);
+    return {
+      command,
+      async close() {
+        const strays = straysOf(driver.state, await snapshots.changesSince(snapshot));
+        const held = strays.filter(({ status }) => status !== "added").map(({ path }) =>
+          shortPath(join(driver.setup.project[0], path), snapshots.store.top)
+        );
+        return { watched: { strays, restore: snapshots.store.restoreCommand(snapshot, held) } };
+      },
+    };
   }
 
   private async judge(check: Check, call: ToolCall): Promise<Verdict> {

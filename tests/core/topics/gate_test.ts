@@ -25,7 +25,12 @@ transcript(
     w.pick(undefined);
     w.ask({ type: "tool_finished", call: shell("ls"), failed: false });
     w.command("/mode status");
-    w.send({ type: "status_gathered", jail: JAIL, tools: ["read", "bash", "write", "other"] });
+    w.send({
+      type: "status_gathered",
+      snapshots: { folder: "/store", bytes: 3e6 },
+      jail: JAIL,
+      tools: ["read", "bash", "write", "other"],
+    });
     w.command("/mode why x");
     w.send({ type: "command_classified", jail: JAIL, command: classifyCommand("ls | python x.py > out.txt", PLACE) });
     w.type("fine");

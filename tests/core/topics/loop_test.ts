@@ -23,16 +23,8 @@ transcript("a false done is turned back, and a true one is tested for weakening"
       "/loop-next",
       "/loop-save",
       "/loop-stop",
-      "/loop-rewind undo",
-      "/loop-rewind x",
-      "/loop-rewind",
     ]
   ) w.command(line);
-  w.pick(/^1/);
-  w.send({ ...w.last("list_rewind"), type: "rewind_listed", changes: [{ path: "a.ts", status: "deleted" }] });
-  w.pick(true);
-  w.send({ type: "rewind_prepared", undo: "t2", to: "t1", label: w.last("rewind").label });
-  w.command("/loop-rewind undo");
   w.request();
   assert.equal(w.outcome, "done");
 });

@@ -17,6 +17,10 @@ transcript("with no UI nothing is asked, and nothing widens", { hasUI: false, fl
   }
   w.send({ type: "config_read", read: readConfig("auto_mode_switch: true"), asked: false });
   w.send({ type: "file_exists", path: "PLAN.md", text: "x" });
-  w.send({ type: "rewind_listed", snapshot: "t", label: "then", changes: [{ path: "a", status: "added" }] });
+  w.send({
+    type: "rewind_listed",
+    to: { snapshot: "t", label: "then" },
+    listing: { changes: [{ path: "a", status: "added", authors: "agent" }], spared: [], blocked: [] },
+  });
   assert.deepEqual([w.mode, w.dialogs], ["plan", []]);
 });

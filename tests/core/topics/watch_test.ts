@@ -1,5 +1,6 @@
 /** Watch, which stands in for the jail in a mode that writes documents. */
 import assert from "node:assert/strict";
+import { straysOf } from "../../../core/state.ts";
 import { classifyCommand } from "../../../mod.ts";
 import { PLACE, shell, transcript, writing } from "../../support/world.ts";
 
@@ -12,7 +13,12 @@ transcript("arch mode without a jail watches commands, and hands its documents o
     path: "new.ts",
     status: "added",
   }];
-  w.ask({ type: "tool_finished", call: shell("make"), failed: false, watched: { snapshot: "t1", changes } });
+  w.ask({
+    type: "tool_finished",
+    call: shell("make"),
+    failed: false,
+    watched: { restore: "git restore x", strays: straysOf(w.state, changes) },
+  });
   w.send({ type: "command_classified", jail: w.state.guard.jail, command: classifyCommand("make", PLACE) });
   w.type("plan: build on it");
   w.request();
