@@ -755,3 +755,40 @@ Deno.test("runners: 300,000 tests are read", () => {
   const report = readTests(`1..300000\n${"ok - adds\n".repeat(300_000)}`, []);
   assert.deepEqual([report.passed, report.tests.length, report.namesAll], [300_000, 300_000, true]);
 });
+
+Deno.test("runners: lines that only look like results are passed over", () => {
+  assert.deepEqual(
+    brief(
+      text(
+        "✖ 1 problem",
+        "▶ a",
+        "  ﹣ x",
+        "  ✔ y (1.5ms)",
+        "▶ a (2.5ms)",
+        "﹣ z",
+        nodeSummary("ℹ", 9),
+        "",
+        "> next",
+        "✔ w (1.5ms)",
+      ),
+    ),
+    ["node:test 10/0/0 unnamed uncounted cut", "- a > x", "+ a > y", "- z", "+ w"],
+  );
+  assert.deepEqual(brief(text(nodeSummary("ℹ", 0), "", "> next", "  ✔ w (1.5ms)")).slice(1), ["+ w"]);
+  assert.deepEqual(
+    brief(
+      text(
+        "FAIL a.test.js",
+        "  ✓ x",
+        "  ✕ x",
+        "",
+        "  ✓ printed",
+        "  ● x",
+        "Test Suites: 1 failed",
+        "Tests: 1 failed, 1 passed",
+      ),
+    ),
+    ["jest 1/1/0", "+ x @a.test.js", "! x @a.test.js"],
+  );
+  assert.deepEqual(brief(` ✓ a.js > printed\n${vitest}`), brief(vitest));
+});
