@@ -44,7 +44,7 @@ export class Commands {
       return { command, close: async () => ({ watched: { snapshot, changes: await changesSince(site, snapshot) } }) };
     }
     const [{ jailed, openJail }, { way }] = await Promise.all([import("./jail.ts"), this.probed!]);
-    const jail = await openJail(site, way!, verdict.network);
+    const jail = await openJail(site, way!, { kind: "discard", network: verdict.network });
     return { command: jailed(command, jail), close: async () => ({ jailed: { discarded: await jail.close() } }) };
   }
 
