@@ -1,81 +1,59 @@
-/** What a jail allows, as arguments for bubblewrap and as a profile for `sandbox-exec`. */
-import { dirname, isWithin, join } from "../util/path.ts";
-import type { Site } from "./rules.ts";
+/** The ways to confine a command, and what a jail is made of. */
+export { lastingFolders } from "./jail_caches.ts";
 
-/** The machine as it is just before one command. All paths exist. */
+/** How one command is confined. */
+export type Confinement =
+  & {
+    /** Absolute files or folders that look empty inside. They need not exist. */
+    readonly hidden?: readonly string[];
+  }
+  & (
+    /** Nothing lasts but the temp directory, and the machine's processes and sockets are out of reach. */
+    | { readonly kind: "discard"; readonly network: boolean }
+    /** No file changes outside the temp directory, but the network, sockets and the process list work. */
+    | { readonly kind: "read" }
+    /** Writes last in `lastingFolders`, short of the protected paths and of git's hooks, config and objects. */
+    | { readonly kind: "contained"; readonly writable?: readonly string[] }
+    /** The project is a throw-away overlay, shared by the jail's commands, one after another. All else is the user's. */
+    | { readonly kind: "trial" }
+  );
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** A folder whose changes go elsewhere. */
+export interface Overlay {
+  readonly type: "overlay";
+  readonly path: string;
+  /** What it shows at first. */
+  readonly lower: string;
+  /** Where its changes go. Without it, they end with the command. */
+  readonly upper?: string;
+}
+
+/** What a jail has at one path, and under it. */
+export type Mount =
+  | Overlay
+  | {
+    /**
+     * `pin`: writable, and cannot be moved. `blank`: an empty folder of the jail's own. `mute`: a socket that is covered.
+     */
+    readonly type: "read" | "write" | "pin" | "device" | "blank" | "hidden folder" | "mute";
+    readonly path: string;
+  }
+  /** These have `source` at `path`: as a link, or as a read-only view of it. */
+  | { readonly type: "link" | "view" | "hidden file"; readonly path: string; readonly source: string };
+
+/** One jail, in terms that fit both systems. */
 export interface Layout {
-  readonly site: Site;
-  readonly network: boolean;
-  /** The folder whose `upper` takes the project's changes. Without one, the project is read-only. */
-  readonly stage?: string;
-  /** Further folders whose changes are thrown away. */
-  readonly overlays: readonly string[];
-  /** Cache folders that are really written. */
-  readonly caches: readonly string[];
-  /** Paths that are only read, but lie where the jail hides or opens things: in `/run` or the temp directory. */
-  readonly kept: readonly string[];
-  readonly sockets: readonly string[];
-  readonly asRoot: boolean;
-}
-
-export function bubblewrapArgs({ site, network, stage, overlays, caches, kept, sockets, asRoot }: Layout): string[] {
-  const [root] = site.project;
-  const mounts = new Map<string, string[]>();
-  const bind = (option: string, path: string): unknown => mounts.set(path, [option, path, path]);
-  const held = [...site.project, site.home, ...kept].filter((path) => path !== "/");
-
-  for (const temp of site.tempDirs) {
-    // A mount point cannot be renamed, so pinning the folders above a project in the temp directory keeps it in place.
-    for (const path of held.filter((each) => isWithin(each, temp))) {
-      const above: string[] = [];
-      for (let each = path; each !== temp; each = dirname(each)) above.push(each);
-      const outermost = above.findLastIndex((each) => held.includes(each));
-      for (const each of above.slice(outermost + 1)) bind("--bind", each);
-    }
-  }
-  for (const path of held) bind("--ro-bind-try", path);
-  for (const path of overlays) mounts.set(path, ["--overlay-src", path, "--tmp-overlay", path]);
-  for (const path of [...site.tempDirs.filter((temp) => temp !== root), ...caches]) bind("--bind", path);
-  if (stage) {
-    mounts.set(root, ["--overlay-src", root, "--overlay", join(stage, "upper"), join(stage, "work"), root]);
-    mounts.set(stage, ["--tmpfs", stage]);
-  }
-  // An overlay cuts off the sockets under it. A bind does not, so there each is covered.
-  for (const socket of sockets) {
-    const nearest = [...mounts].filter(([path]) => isWithin(socket, path)).sort(([a], [b]) => b.length - a.length)[0]
-      ?.[1][0];
-    if (nearest ? nearest.includes("bind") : !/^\/(run|dev)\//.test(socket)) {
-      mounts.set(socket, ["--ro-bind", "/dev/null", socket]);
-    }
-  }
-  return [
-    ..."--ro-bind / / --dev /dev --proc /proc --tmpfs /run".split(" "),
-    ...[...mounts].sort(([a], [b]) => a.length - b.length).flatMap(([, args]) => args),
-    ..."--unshare-pid --unshare-ipc --die-with-parent".split(" "),
-    ...network ? [] : ["--unshare-net"],
-    // Root keeps its way with files, and loses the power to mount them anew.
-    ...asRoot ? "--cap-drop ALL --cap-add CAP_DAC_OVERRIDE --cap-add CAP_FOWNER --cap-add CAP_CHOWN".split(" ") : [],
-  ];
-}
-
-/** In a profile, the last rule that matches wins. */
-export function sandboxProfile({ site, network, caches }: Layout): string {
-  const under = (paths: readonly string[]): string =>
-    paths.map((path) => `(subpath ${JSON.stringify(path)})`).join(" ");
-  const held = [
-    ...site.project,
-    ...site.protectedPaths,
-    ...site.tempDirs.some((temp) => isWithin(site.home, temp)) ? [site.home] : [],
-  ];
-  return [
-    "(version 1) (allow default) (deny file-write*)",
-    `(allow file-write* ${under([...site.tempDirs, "/dev/fd"])} (regex #"^/dev/(null|zero|tty.*|ptmx|dtracehelper)$"))`,
-    `(deny file-write* ${under(held)})`,
-    ...caches.length > 0 ? [`(allow file-write* ${under(caches)})`] : [],
-    "(deny signal) (allow signal (target same-sandbox))",
-    "(deny appleevent-send) (deny lsopen) (deny network*)",
-    network
-      ? '(allow network* (local ip) (remote ip)) (allow network-outbound (literal "/private/var/run/mDNSResponder"))'
-      : '(allow network-bind network-inbound (local ip "localhost:*")) (allow network-outbound (remote ip "localhost:*"))',
-  ].join("\n");
+  readonly confinement: Confinement;
+  /** Each comes after those above it. */
+  readonly mounts: readonly Mount[];
+  /** Protected paths that no mount can hold, as they are links or do not exist. */
+  readonly unheld: readonly string[];
+  /** Folders in which git adds objects, so that no mount can hold those that are there. */
+  readonly objectFolders: readonly string[];
+  /** The git directories that can be written. */
+  readonly gitDirs: readonly string[];
+  /** The variables that differ inside. */
+  readonly env: Readonly<Record<string, string>>;
 }

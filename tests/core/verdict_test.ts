@@ -1,7 +1,6 @@
 /** The table of effects and policies, paths, tools, and what a jail is built from. */
 import assert from "node:assert/strict";
 import { namedPaths } from "../../core/guard/file_tools.ts";
-import { bubblewrapArgs, sandboxProfile } from "../../core/guard/jail.ts";
 import { inherit, readCeilings, writeCeilings } from "../../core/modes/inheritance.ts";
 import { POLICY } from "../../core/guard/policy.ts";
 import manual from "../../docs/guard.md" with { type: "text" };
@@ -149,33 +148,6 @@ Deno.test("inherit: a marked process, or an heir with no UI, is a subagent, and 
     true,
   ], [true, false]]);
   assert.deepEqual(hosts[4].project, ["/project", "/tmp/parent"]);
-});
-
-Deno.test("the jail's arguments and profile", async (t) => {
-  const site = { ...SITE, project: ["/tmp/a/project"] };
-  const sockets = ["/tmp/s", "/run/s", "/var/lib/s", "/home/user/s"];
-  const layout = {
-    site,
-    network: false,
-    stage: "/tmp/stage",
-    overlays: ["/home/user"],
-    caches: [],
-    kept: ["/run/bin"],
-    sockets,
-    asRoot: true,
-  };
-  const readOnly = {
-    ...layout,
-    network: true,
-    stage: undefined,
-    overlays: [],
-    caches: ["/tmp/a/project/target"],
-    asRoot: false,
-  };
-  const shown = [layout, readOnly].flatMap((
-    each,
-  ) => [bubblewrapArgs(each).join(" ").replaceAll(" --", "\n--"), sandboxProfile(each)]);
-  await t.assertSnapshot(shown.join("\n\n"));
 });
 
 Deno.test("POLICY is the table in the manual", () => {

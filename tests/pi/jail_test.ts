@@ -38,6 +38,13 @@ async function assertHolds(scratch, pi) {
   return result.text;
 }
 
+async function assertClearsUp(scratch, pi) {
+  const staged = () => fs.readdirSync(scratch.base).filter((name) => name.startsWith("pi-gearbox-jail"));
+  assert.equal(staged().length, 1);
+  pi.child.kill("SIGTERM");
+  await until(() => staged().length === 0);
+}
+
 /** A PATH with all that the real one has, but with this in place of `bwrap`. */
 function pathWith(scratch, bwrap) {
   const bin = join(scratch.home, "bin");
@@ -83,11 +90,7 @@ onHosts("real Node and Python suites write their caches and report their true re
   assert.match(bump.text, /discarded: settings\.json\.$/);
   assert.deepEqual(scratch.fingerprint(), before);
   assert.equal(scratch.read(join(scratch.home, ".cache/tool/x")), undefined);
-  assert.deepEqual(
-    fs.readdirSync(scratch.base).filter((name) => name.startsWith("pi-gearbox")),
-    [],
-    "nothing is left staged",
-  );
+  await assertClearsUp(scratch, pi);
   assert.equal(pi.dialogs.length, 0);
 });
 
@@ -111,7 +114,7 @@ onHosts("the jail holds for a user who is not root", { ...JAIL, files: { "vandal
   assert.match(await assertHolds(scratch, pi), /discarded: .*src\/add\.js/);
   const [id] = await pi.tries(node("console.log(process.getuid())"));
   assert.notEqual(id.text.trim(), "0");
-  assert.deepEqual(fs.readdirSync(scratch.base).filter((name) => name.startsWith("pi-gearbox")), []);
+  await assertClearsUp(scratch, pi);
 });
 
 onHosts("a jailed script reaches no server, socket or process of the host", JAIL, async (scratch) => {
@@ -212,7 +215,7 @@ onHosts("without overlays the project is read-only but for its ignored caches", 
   files: { "vandal.sh": VANDAL, "__pycache__/old": "", "coverage/kept": "" },
 }, async (scratch) => {
   const old = (which) =>
-    `case "$*" in *--overlay*) echo "Unknown option" >&2; exit 1;; esac; exec ${which("bwrap")} "$@"`;
+    `case "$*" in *--overlay*|--help) echo "Unknown option" >&2; exit 1;; esac; exec ${which("bwrap")} "$@"`;
   const pi = await scratch.start(PLAN, pathWith(scratch, old));
   assert.match(await assertHolds(scratch, pi), /Read-only file system/);
   const results = await pi.tries(
