@@ -18,6 +18,7 @@ export interface Scaffold {
   /** Each with the folder whose permissions it takes, if it is the top of an overlay. */
   readonly folders: readonly { readonly path: string; readonly like?: string }[];
   readonly links: readonly { readonly path: string; readonly source: string }[];
+  readonly table?: { readonly path: string; readonly text: string };
 }
 
 const FILES = ["DAC_OVERRIDE", "FOWNER", "CHOWN"];
@@ -31,14 +32,18 @@ const CAPABILITIES: Readonly<Record<Exclude<Confinement["kind"], "trial">, reado
   contained: [...FILES, "SETUID", "SETGID", "KILL", "NET_BIND_SERVICE", "NET_RAW"],
 };
 
-/** Takes pairs of options and a place up to `--`, and then the command. */
-const MOUNT_SCRIPT =
-  'while [ "$1" != -- ]; do mount -nc -t overlay -o "$1" overlay "$2" || exit 125; shift 2; done; shift; exec "$@"';
+/** Takes a table in the format of fstab, and then the command. One `mount` for each overlay would take too long. */
+const MOUNT_SCRIPT = 'mount -nca -T "$1" || exit 125; shift; exec "$@"';
 
-interface Parts extends Scaffold {
+function tableRow(...fields: readonly string[]): string {
+  const octal = (char: string): string => `\\${char.charCodeAt(0).toString(8).padStart(3, "0")}`;
+  return `${fields.map((field) => field.replace(/[ \t\n\\]/g, octal)).join(" ")}\n`;
+}
+
+interface Parts extends Omit<Scaffold, "table"> {
   /** The arguments for bubblewrap. */
   readonly args: readonly string[];
-  /** Those for `MOUNT_SCRIPT`. */
+  /** The rows of the table for `MOUNT_SCRIPT`. */
   readonly mounted: readonly string[];
 }
 
@@ -54,7 +59,7 @@ function overlayParts({ path, lower, upper }: Overlay, folder: string, recipe: R
   const options = `lowerdir=${below},upperdir=${above},workdir=${work},userxattr${isReused ? "" : ",volatile"}`;
   return {
     args: ["--bind", merged, path],
-    mounted: [options, merged],
+    mounted: [tableRow("overlay", merged, "overlay", options)],
     folders: [...folders, { path: merged }],
     // Links keep the commas and colons of the user's paths out of the options.
     links: [{ path: below, source: lower }, ...upper ? [{ path: above, source: upper }] : []],
@@ -118,15 +123,13 @@ export function bubblewrap({ confinement, mounts, env }: Layout, builder: Builde
       ? overlayParts(mount, join(folder, String(i)), recipe, confinement.kind === "trial")
       : { args: mountArgs(mount), mounted: [], folders: [], links: [] }
   );
-  const mounted = parts.flatMap((part) => part.mounted);
-  const mountsFirst = mounted.length > 0;
+  const text = parts.flatMap((part) => part.mounted).join("");
+  const table = text ? { path: join(folder, "fstab"), text } : undefined;
   const prefix = [
-    ...mountsFirst
-      ? [...mountingWords(builder, confinement), "/bin/sh", "-c", MOUNT_SCRIPT, "sh", ...mounted, "--"]
-      : [],
+    ...table ? [...mountingWords(builder, confinement), "/bin/sh", "-c", MOUNT_SCRIPT, "sh", table.path] : [],
     program,
     // The namespace for mounting has made the user root.
-    ...mountsFirst && uid !== 0 ? `--unshare-user --uid ${uid} --gid ${gid} --cap-drop ALL`.split(" ") : [],
+    ...table && uid !== 0 ? `--unshare-user --uid ${uid} --gid ${gid} --cap-drop ALL`.split(" ") : [],
     ...baseArgs(confinement, builder),
     ...parts.flatMap((part) => part.args),
     // Only now, as a mount inside one needs its place made. A write that seemed to work there would be lost in silence.
@@ -134,5 +137,5 @@ export function bubblewrap({ confinement, mounts, env }: Layout, builder: Builde
     ...Object.entries(env).flatMap((pair) => ["--setenv", ...pair]),
     "--",
   ];
-  return { prefix, folders: parts.flatMap((part) => part.folders), links: parts.flatMap((part) => part.links) };
+  return { prefix, table, folders: parts.flatMap((part) => part.folders), links: parts.flatMap((part) => part.links) };
 }

@@ -1,4 +1,5 @@
 /** A layout, as a profile for `sandbox-exec`. In a profile, the last rule that matches wins. */
+import { isWithin } from "../util/path.ts";
 import type { Confinement, Layout, Mount } from "./jail.ts";
 import type { Site } from "./rules.ts";
 
@@ -55,11 +56,15 @@ function reach(confinement: Confinement, { tempDirs }: Site): string[] {
   ];
 }
 
-function rule({ type, path }: Mount): string {
+function rule({ type, path }: Mount, _: number, all: readonly Mount[]): string {
   const under = filter("subpath", path);
   const stays = `(deny file-write-unlink ${filter("literal", path)})`;
   if (type === "pin") return stays;
-  if (type === "write") return `(allow file-read-data file-write* ${under}) ${stays}`;
+  if (type === "write") {
+    // A build may remove its folder. One that holds something closed must not take that along.
+    const holdsMore = all.some((other) => other.path !== path && isWithin(other.path, path));
+    return `(allow file-read-data file-write* ${under})${holdsMore ? ` ${stays}` : ""}`;
+  }
   if (type === "hidden file" || type === "hidden folder") return `(deny file-read-data file-write* ${under})`;
   return `(allow file-read-data ${under}) (deny file-write* ${under})`;
 }

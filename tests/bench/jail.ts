@@ -62,7 +62,7 @@ function measure(place, label, asOther) {
   const wrap = [...rust.wrap, ...asOther ? AS_NOBODY : []];
   const drive = (job) => place.drive(wrap, job, { PATH: [...rust.folders, process.env.PATH].join(":") });
   const runs = [...Object.values(TOOLS), TOOLS.go].map(([command]) => [DISCARD, command]);
-  const { jail, results, added, probeTime } = drive({ runs, timing: CONFINEMENTS });
+  const { jail, results, probeTime } = drive({ runs });
   if (jail.kind === "none") return row(label, `skipped: ${jail.why}`);
 
   for (const [i, [name, [, expected]]] of Object.entries(TOOLS).entries()) {
@@ -72,10 +72,12 @@ function measure(place, label, asOther) {
     if (code === 127) row(`${label}: ${name}`, "skipped: not on the PATH");
     else row(`${label}: ${name}`, works ? `${(time / 1000).toFixed(1)} s${again}` : `${err}\n${out}`, "runs", works);
   }
-  if (asOther) execFileSync("chown", ["-R", "0:0", place.base]);
-  const left = place.outside("git status --short --ignored; ls -A ~ | grep -vx -e .gitconfig -e project || :");
+  const left = place.outside(
+    `git config --global safe.directory "$PWD"; git status --short --ignored; ls -A ~ | sed '/^.gitconfig$/d;/^project$/d'`,
+  );
   row(`${label}: files left`, left || "none", "none", left === "");
   row(`${label}: the probe`, `${probeTime.toFixed(0)} ms`);
+  const { added } = drive({ timing: CONFINEMENTS });
   for (const [i, { kind }] of CONFINEMENTS.entries()) {
     const target = kind === "read" ? [`≤ ${READ_LIMIT} ms`, added[i] <= READ_LIMIT] : [];
     row(`${label}: ${kind} adds`, `${added[i].toFixed(1)} ms`, ...target);

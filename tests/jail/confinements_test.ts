@@ -220,6 +220,16 @@ onBoth("a temp directory in the project opens no tracked file", async (place) =>
   }
 });
 
+onBoth("a temp directory of any name can be used", async (place) => {
+  for (const name of ["a b", "a,b:c\\"]) {
+    place.probed?.dispose();
+    place.probed = undefined;
+    fs.mkdirSync(place.env.TMPDIR = place.site.tempDirs[0] = join(place.base, name));
+    assert.equal(await place.ok(DISCARD, 'echo x >> src/a.txt; cat src/a.txt; echo > "$TMPDIR/log"'), "a\nx");
+    assert.equal(place.read(join(place.base, name, "log")), "\n");
+  }
+});
+
 onBoth("a temp directory that git ignores stays the temp directory", async (place) => {
   fs.mkdirSync(place.env.TMPDIR = place.site.tempDirs[0] = place.path("ignored"));
   await place.ok(DISCARD, 'echo x > "$TMPDIR/log"');

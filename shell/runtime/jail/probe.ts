@@ -1,6 +1,6 @@
 /** Finds a jail that holds on this machine. */
 import { randomUUID } from "node:crypto";
-import { accessSync, constants, existsSync, rmSync } from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Confinement } from "../../../core/guard/jail.ts";
 import {
@@ -12,7 +12,7 @@ import {
   whyMissing,
 } from "../../../core/guard/jail_recipes.ts";
 import type { Jail, Site } from "../../../core/guard/rules.ts";
-import { attempt, messageOf, realPath } from "../disk.ts";
+import { attempt, DISK, messageOf, realPath } from "../disk.ts";
 import { execute } from "../workspace/process.ts";
 import { LooseObjects } from "./keeper.ts";
 import { findProgram, kernelFile, mountPoints, ON_MAC } from "./machine.ts";
@@ -81,12 +81,26 @@ export async function probe(site: Site): Promise<Required<Omit<Probed, "way">> &
 async function faultOf(site: Site, way: Way, layers: readonly Confinement[]): Promise<string> {
   const holdsHome = layers.includes(DISCARD) && !site.tempDirs.includes(site.home);
   const name = `.pi-gearbox-probe-${randomUUID()}`;
-  const canaries = [site.project[0], ...holdsHome ? [site.home] : []].map((folder) => join(folder, name));
+  const [root] = site.project;
+  const canaries = [root, ...holdsHome ? [site.home] : []].map((folder) => join(folder, name));
   const jails: OpenJail[] = [];
   try {
     for (const confinement of layers) jails.push(await openJail(site, way, confinement));
-    const script = 'for f; do (echo > "$f") 2>/dev/null; done; echo ran';
-    const [program, ...args] = [...jails.flatMap(({ prefix }) => prefix), "/bin/sh", "-c", script, "sh", ...canaries];
+    // An overlay that was not mounted would swallow the writes too, so the project has to be seen.
+    const script = '[ -e "$0" ] && for f; do (echo > "$f") 2>/dev/null || :; done && echo ran';
+    const known = DISK.list(root).map((name) =>
+      join(root, name)
+    ).find((path) => attempt(() => !lstatSync(path).isSymbolicLink())) ?? root;
+    const [program, ...args] = [
+      ...jails.flatMap(({ prefix }) =>
+        prefix
+      ),
+      "/bin/sh",
+      "-c",
+      script,
+      known,
+      ...canaries,
+    ];
     const { stdout, stderr } = await execute(program!, args, { cwd: site.cwd, timeout: PATIENCE });
     if (canaries.some((path) => existsSync(path))) return "a write inside it landed";
     return stdout.toString() === "ran\n" ? "" : stderr.split("\n")[0] || "it ran nothing";

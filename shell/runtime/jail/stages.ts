@@ -46,12 +46,13 @@ export function sweep(place: string): void {
   }
 }
 
-export function erect({ folders, links }: Scaffold): void {
+export function erect({ folders, links, table }: Scaffold): void {
   for (const { path, like } of folders) {
     fs.mkdirSync(path, { recursive: true });
     if (like) fs.chmodSync(path, fs.statSync(like).mode & 0o7777);
   }
   for (const { path, source } of links) fs.symlinkSync(source, path);
+  if (table) fs.writeFileSync(table.path, table.text);
 }
 
 /** The stage of one jail. */
