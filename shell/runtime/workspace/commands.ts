@@ -43,7 +43,7 @@ export class Commands {
     const site = this.driver.setup;
     if (verdict.type === "watch") return this.watch(command);
     const [{ jailed, openJail }, { way }] = await Promise.all([import("./jail.ts"), this.probed!]);
-    const jail = await openJail(site, way!, verdict.network);
+    const jail = await openJail(site, way!, { kind: "discard", network: verdict.network });
     return { command: jailed(command, jail), close: async () => ({ jailed: { discarded: await jail.close() } }) };
   }
 
