@@ -28,9 +28,11 @@ export const COUPLINGS = {
     ...loops.run ? [{ type: "cancel_checks" } as const] : [],
     ...restore(history),
   ],
-  session_ending: () => stop("the session was closed or reloaded"),
+  session_ending: (_, { terminated }) =>
+    stop(terminated ? "the process was terminated" : "the session was closed or reloaded"),
   branch_leaving: () => stop("the session moved to another branch"),
-  escape_pressed: () => stop("stopped by the user"),
+  // A host tells of the package's own abort in the same way.
+  escape_pressed: ({ loops }) => loops.run?.phase === "closing" ? [] : stop("stopped by the user"),
   mode_changed: ({ loops }, _, { mode }) =>
     isWorking(mode) || loops.run?.request.kind === "design"
       ? []

@@ -1,4 +1,5 @@
 /** What all reducers have in common. */
+import type { Plan } from "./approval/plan.ts";
 import type { Loop } from "./loop/loop.ts";
 import type { Config, Mode } from "./modes/mode.ts";
 import type { Effect } from "./protocol/effect.ts";
@@ -36,6 +37,9 @@ export type Situation = {
   readonly stopping: boolean;
   /** The loop that was last started. */
   readonly lastRun?: Loop;
+  /** The approved plan that is being built, and how many of its steps are open if the loop under way builds it. */
+  readonly plan?: Plan & { readonly id: number };
+  readonly openSteps: number;
 };
 
 /** A reducer, as a table by the type of event. `step.ts` makes the compiler prove that no event is in no table. */

@@ -1,5 +1,5 @@
 /** The whole state, and what is derived from it. */
-import { type ApprovalState, INITIAL_APPROVAL } from "./approval/state.ts";
+import { type ApprovalState, INITIAL_APPROVAL, latestId } from "./approval/state.ts";
 import { planWidget } from "./approval/wording.ts";
 import { type DialogsState, INITIAL_DIALOGS } from "./dialogs/reducer.ts";
 import { mayChange } from "./guard/paths.ts";
@@ -7,8 +7,9 @@ import type { Rules } from "./guard/rules.ts";
 import { type GuardState, INITIAL_GUARD, rulesOf } from "./guard/state.ts";
 import { hasLimits } from "./guard/verdict.ts";
 import { statusOf } from "./loop/catalogue.ts";
-import { loopWidget } from "./loop/report.ts";
+import { loopIdOf } from "./loop/run.ts";
 import { findLoop, hasIterationEnded, INITIAL_LOOPS, lastStarted, type LoopState } from "./loop/state.ts";
+import { loopWidget } from "./loop/widget.ts";
 import { type Config, isReadOnly } from "./modes/mode.ts";
 import { currentMode, initialModes, type ModesState, workingMode } from "./modes/reducer.ts";
 import { type ContextState, INITIAL_CONTEXT } from "./notices/reducer.ts";
@@ -50,7 +51,9 @@ export function initialState(config: Config): State {
 }
 
 /** What each reducer may know of the others. */
-export function situationOf({ now, session: { setup, inTurn }, modes, loops }: State): Situation {
+export function situationOf({ now, session: { setup, inTurn }, modes, loops, approval }: State): Situation {
+  const plan = approval.plan?.status === "approved" ? approval.plan : undefined;
+  const isBuilt = plan !== undefined && findLoop(loops, loopIdOf(loops.run))?.plan === plan.id;
   return {
     now,
     setup,
@@ -62,6 +65,8 @@ export function situationOf({ now, session: { setup, inTurn }, modes, loops }: S
     iterationEnded: hasIterationEnded(loops),
     stopping: inTurn && loops.requestsLeft === 0,
     lastRun: lastStarted(loops),
+    plan,
+    openSteps: isBuilt ? plan.steps.length - plan.ticked.length : 0,
   };
 }
 
@@ -82,12 +87,13 @@ export function isAtRest({ session, loops }: State): boolean {
 
 function viewOf(state: State): View {
   const { status, border_label: label, border_style: style } = currentMode(state.modes);
+  const plan = planWidget(state.approval);
   return {
     status,
     label,
     style,
-    plan: planWidget(state.approval),
-    loop: loopWidget(state.loops, state.now),
+    plan,
+    loop: loopWidget(state.loops, state.now, plan.length > 0 ? latestId(state.approval) : undefined),
     busy: state.loops.run !== undefined,
   };
 }

@@ -1,7 +1,7 @@
 // Bundles the extension and the library into dist/. It runs on `pi install`, so it may use only `dependencies`.
 import { build, transform } from "esbuild";
 import { Buffer } from "node:buffer";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -53,7 +53,7 @@ const apart = {
   },
 };
 
-/** The old host resolves imports from a link to the bundle, where the other files are not. */
+/** Pi 0.73 resolves imports from a link to the bundle, where the other files are not. */
 const BESIDE = `import { realpathSync as realFile } from "node:fs";
   import { pathToFileURL as urlOfFile } from "node:url";
   const besideBundle = (path) => new URL(path, urlOfFile(realFile(new URL(import.meta.url)))).href;`;
@@ -83,7 +83,7 @@ await Promise.all([
   }),
   build({
     ...common,
-    entryPoints: { mod: "mod.ts", runtime: "shell/runtime/mod.ts" },
+    entryPoints: { mod: "mod.ts", runtime: "shell/runtime/mod.ts", cli: "shell/cli/main.ts" },
     outdir: "dist/lib",
     splitting: true,
     packages: "external",
@@ -101,10 +101,12 @@ for (const [name, schema] of [["config", USER_SCHEMA], ["project-config", PROJEC
   writeFileSync(join(dist, `${name}.schema.json`), `${JSON.stringify(document, null, 2)}\n`);
 }
 
-const notices = ["unbash", "js-yaml", "picomatch"].map((name) => {
+const notices = ["unbash", "js-yaml", "picomatch", "@rgrove/parse-xml", "get-east-asian-width"].map((name) => {
   let folder = dirname(fileURLToPath(import.meta.resolve(name)));
-  while (basename(folder) !== name) folder = dirname(folder);
-  return `${name}\n\n${readFileSync(join(folder, "LICENSE"), "utf8").trim()}\n`;
+  while (basename(folder) !== basename(name)) folder = dirname(folder);
+  return `${name}\n\n${
+    readFileSync(join(folder, readdirSync(folder).find((file) => /^licen[cs]e/i.test(file))), "utf8").trim()
+  }\n`;
 });
 writeFileSync(
   join(dist, "THIRD_PARTY_LICENSES.txt"),

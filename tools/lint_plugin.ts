@@ -5,6 +5,7 @@ const LIBRARIES: Readonly<Record<string, string>> = {
   "node:path": "core/util/path.ts",
   "picomatch/posix.js": "core/util/glob.ts",
   "js-yaml": "core/util/yaml.ts",
+  "@rgrove/parse-xml": "core/proof/runners/xml.ts",
   unbash: "core/bash/syntax.ts",
 };
 

@@ -16,6 +16,15 @@ type Section = (typeof SECTIONS)[number];
 
 export const MAX_PLAN_LENGTH = 50_000;
 
+/** The path or glob in an item of a plan's files, which may have a remark after it. */
+export function pathOfItem(item: string): string {
+  return /^`([^`]+)`/.exec(item)?.[1] ?? item.replace(/(\s+[(—–-]|:\s).*$/s, "");
+}
+
+export function plannedPaths({ files }: Plan): string[] {
+  return files.map(pathOfItem);
+}
+
 /** The plan with these parts. Nothing that the user cannot see is left in them. */
 export function composePlan(given: { readonly goal: string } & Partial<Omit<Plan, "text">>): Plan {
   const clean = (section: Section): string[] =>

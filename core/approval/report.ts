@@ -4,11 +4,12 @@ import type { FileChange } from "../snapshots/snapshot.ts";
 import { globMatcher } from "../util/glob.ts";
 import { absolute, isWithin, join } from "../util/path.ts";
 import { counted, lines, listed, oneLine } from "../util/text.ts";
+import { pathOfItem } from "./plan.ts";
 import type { Progress } from "./state.ts";
 
 /** A test for the paths that one of the plan's files means. It may be a folder or a glob, and have a remark after it. */
 function meaning(named: string, { cwd, project: [root] }: Site): (path: string) => boolean {
-  const name = /^`([^`]+)`/.exec(named)?.[1] ?? named.replace(/(\s+[(—–-]|:\s).*$/s, "");
+  const name = pathOfItem(named);
   const glob = /[*{]/.test(name) ? globMatcher(name) : undefined;
   const places = [absolute(cwd, name), absolute(root, name)];
   return (path) => glob?.(path) || places.some((place) => isWithin(join(root, path), place));

@@ -68,9 +68,9 @@ export function planWidget(state: ApprovalState): string[] {
   const first = Math.max(0, Math.min(next - 1, plan.steps.length - 5));
   const steps = plan.steps.slice(first, first + 5).map((step, i) => {
     const n = first + i + 1;
-    return `  ${plan.ticked.includes(n) ? "✓" : n === next + 1 ? "▸" : "·"} ${n}. ${oneLine(step, 68)}`;
+    return `  ${plan.ticked.includes(n) ? "✓" : n === next + 1 ? "▸" : "·"} ${n}. ${oneLine(step, 200)}`;
   });
-  return [`Plan ${plan.ticked.length}/${plan.steps.length}: ${oneLine(plan.goal, 64)}`, ...steps];
+  return [`Plan ${plan.ticked.length}/${plan.steps.length}: ${oneLine(plan.goal, 200)}`, ...steps];
 }
 
 export function blueprintOf(plan: Plan, task: string): Blueprint {

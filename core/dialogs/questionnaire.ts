@@ -22,7 +22,11 @@ export function startQuestionnaire(id: string, input: unknown, { hasUI }: Setup)
   return hasUI ? askNext(id, questions, [], false) : reject(id, NOBODY);
 }
 
-export function questionAnswered({ id, questions, answers, text }: EventOf<"question_answered">): Output {
+export function questionAnswered(
+  { id, questions, answers, text }: EventOf<"question_answered">,
+  unattended?: boolean,
+): Output {
+  if (unattended && answers.length === 0) return reject(id, NOBODY);
   if (text?.trim() === "") return askNext(id, questions, answers, true);
   const all = text === undefined ? answers : [...answers, text.trim()];
   if (text !== undefined && all.length < questions.length) return askNext(id, questions, all, false);

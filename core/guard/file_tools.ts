@@ -18,7 +18,10 @@ export function namedPaths(tool: string, input: unknown): string[] {
   return [...paths, ...patched.filter((path) => path !== "/dev/null")];
 }
 
-/** What the call would change. `locate` makes a path absolute and real, as the host's tool would. */
-export function namedTargets(tool: string, input: unknown, locate: (path: string) => string): Target[] {
-  return namedPaths(tool, input).map((path) => ({ path: locate(path), kind: tool === "rename" ? "tree" : "file" }));
+/** What the call would change. `locate` makes a path absolute and real, in each way that the host's tool might. */
+export function namedTargets(tool: string, input: unknown, locate: (path: string) => readonly string[]): Target[] {
+  return [...new Set(namedPaths(tool, input).flatMap(locate))].map((path) => ({
+    path,
+    kind: tool === "rename" ? "tree" : "file",
+  }));
 }

@@ -3,17 +3,17 @@ import { BOOLEAN, type Schema, TEXTS } from "../util/schema.ts";
 import { readYaml } from "../util/yaml.ts";
 import { BLUEPRINT_SCHEMA, completeBlueprint, MAX_BLUEPRINT_LENGTH } from "./blueprint.ts";
 import type { Blueprint, LoopRequest } from "./loop.ts";
-import { LIMIT_NAMES, type LoopOptions, mergeOptions, withLimit } from "./options.ts";
+import { commandsOf, FILE_OPTIONS, type LoopOptions, mergeOptions, NO_OPTIONS, withOption } from "./options.ts";
 
 const FILE_SCHEMA: Schema = {
   ...BLUEPRINT_SCHEMA,
   additionalProperties: false,
   properties: {
     ...BLUEPRINT_SCHEMA.properties,
-    checks: TEXTS,
-    fresh: BOOLEAN,
-    // A limit may be a number or text, and `withLimit` judges it.
-    ...Object.fromEntries(LIMIT_NAMES.map((name) => [name, {}])),
+    // A limit may be a number or text, and `withOption` judges it.
+    ...Object.fromEntries(
+      FILE_OPTIONS.map(([key, , { expected, repeats }]) => [key, repeats ? TEXTS : expected ? {} : BOOLEAN]),
+    ),
   },
 };
 
@@ -21,16 +21,22 @@ const FILE_SCHEMA: Schema = {
 export function parseBlueprintFile(text: string, path: string, typed: LoopOptions): LoopRequest | string {
   const { value, faults, locate } = readYaml(text, path, FILE_SCHEMA);
   if (faults.length > 0) return faults.join("\n");
-  const given = value as Partial<Blueprint> & { checks?: string[]; fresh?: boolean } & Record<string, unknown>;
-  let options: LoopOptions = { checks: given.checks ?? [], fromFile: given.checks, fresh: given.fresh };
-  for (const name of LIMIT_NAMES.filter((each) => given[each] !== undefined)) {
-    const next = withLimit(options, name, typeof given[name] === "object" ? "a list" : String(given[name]));
-    if (typeof next === "string") return locate({ path: [name], message: next });
-    options = next;
+  const given = value as Partial<Blueprint> & Record<string, unknown>;
+  let options = NO_OPTIONS;
+  for (const [key, name, { repeats, expected }] of FILE_OPTIONS) {
+    if (given[key] === undefined || (!expected && !given[key])) continue;
+    if (!repeats && typeof given[key] === "object") {
+      return locate({ path: [key], message: `expected ${expected}, found a list.` });
+    }
+    for (const each of [given[key]].flat()) {
+      const next = withOption(options, name, String(each));
+      if (typeof next === "string") return locate({ path: [key], message: next });
+      options = next;
+    }
   }
   const blueprint = completeBlueprint(given);
   if (JSON.stringify(blueprint).length > MAX_BLUEPRINT_LENGTH) {
     return `${path}: the blueprint is over ${MAX_BLUEPRINT_LENGTH} characters.`;
   }
-  return { kind: "given", blueprint, options: mergeOptions(options, typed) };
+  return { kind: "given", blueprint, options: mergeOptions({ ...options, fromFile: commandsOf(options) }, typed) };
 }

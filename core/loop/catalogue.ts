@@ -1,11 +1,13 @@
 /** Looking at saved loops: `/loop-list`, `/loop-next` and `/loop-save`. */
+import { OUTCOME_NAMES } from "../proof/wording.ts";
 import { complain, type Output } from "../reducer.ts";
 import { lines } from "../util/text.ts";
 import type { Loop } from "./loop.ts";
-import { formatTime } from "./options.ts";
-import { echo, historyTable, OUTCOME_NAMES } from "./report.ts";
+import { FILE_OPTIONS } from "./options.ts";
+import { historyTable } from "./report.ts";
 import { loopIdOf } from "./run.ts";
 import { findLoop, type LoopState, noSuchLoop } from "./state.ts";
+import { echo } from "./widget.ts";
 import { nextPrompt } from "./wording.ts";
 
 export function statusOf(loop: Loop, { run }: LoopState): string {
@@ -37,18 +39,9 @@ export function askAbout(state: LoopState, what: "list" | "next" | "save", args:
   const loop = findLoop(state, id);
   if (!loop) return [complain(noSuchLoop(state, args))];
   if (what !== "save") return [{ type: "set_editor", text: what === "list" ? catalogue(state) : nextPrompt(loop) }];
-  const { checks, max, tokens, cost, fresh, time, checkTimeout } = loop.options;
-  const duration = (value?: number): string | undefined =>
-    value === undefined ? undefined : value % 1000 ? `${value}ms` : formatTime(value);
   const content = {
     ...loop.blueprint,
-    checks,
-    max,
-    for: duration(time),
-    tokens,
-    cost,
-    "check-timeout": duration(checkTimeout),
-    fresh,
+    ...Object.fromEntries(FILE_OPTIONS.map(([key, , { get }]) => [key, get(loop.options)])),
   };
   return [{ type: "save_blueprint", path: args || `loop-${loop.id}.yaml`, content }];
 }

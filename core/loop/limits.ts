@@ -1,14 +1,23 @@
 /** When a run must pause. The order of the tests here is their priority. */
+import { formatCost, formatTime, formatTokens } from "../util/format.ts";
 import { counted } from "../util/text.ts";
 import type { Iteration } from "./loop.ts";
-import { DEFAULT_MAX, formatCost, formatTime, formatTokens, HARD_MAX, type LoopOptions } from "./options.ts";
+import type { LoopOptions } from "./options.ts";
 import type { RunBase, Underway } from "./run.ts";
 
+const DEFAULT_MAX = 5;
+const MOST_ITERATIONS = 25;
+const MOST_WITH_BUDGET = 500;
 const MAX_REQUESTS = 100;
 const MAX_STALLS = 2;
 
-export function maxOf({ max = DEFAULT_MAX }: LoopOptions): number {
-  return Math.min(max, HARD_MAX);
+/** Many iterations need a budget beside them, so that no slip of a digit runs up a bill. */
+export function maxOf({ max = DEFAULT_MAX, time, tokens, cost }: LoopOptions): number {
+  return Math.min(max, time ?? tokens ?? cost ? MOST_WITH_BUDGET : MOST_ITERATIONS);
+}
+
+export function isStalled({ stalls }: Underway): boolean {
+  return stalls >= MAX_STALLS;
 }
 
 export function timeSpent(run: RunBase, now: number): string | undefined {
@@ -33,7 +42,7 @@ export function reasonToPause(
 ): string | undefined {
   if (status === "blocked") return `the agent is blocked: ${progress}`;
   if (status === "continue" && nextPrompt === "") return "the agent gave no next prompt";
-  if (run.stalls >= MAX_STALLS) {
+  if (isStalled(run)) {
     return `stalled: ${MAX_STALLS} iterations in a row changed no file and no check's result`;
   }
   if (run.iterations >= maxOf(run.options)) {

@@ -1,6 +1,9 @@
 /** What a loop is. */
-import type { Outcome } from "../proof/proof.ts";
+import type { Outcome, Proof } from "../proof/proof.ts";
+import { clip, printable } from "../util/text.ts";
 import type { LoopOptions } from "./options.ts";
+
+const MAX_CHECKPOINT_TEXT = 20_000;
 
 /** The seven parts of a loop's design. `criteria` is the part of the verification that no command can show. */
 export type Blueprint = {
@@ -22,13 +25,21 @@ export type Check = {
   readonly needsScripts?: boolean;
 };
 
-/** How a check went. `summary` is a few words, such as `exit 1`; `tail` is the end of a failure's output. */
+/** How a check went. `summary` is a few words, such as `exit 1`; `tail` has a failure's tests, or the end of its output. */
 export type CheckResult = {
   readonly command: string;
   readonly passed: boolean;
   readonly summary: string;
   readonly tail: string;
+  /** How many of its tests failed, and the names of the first few. */
+  readonly failed?: number;
+  readonly failing?: readonly string[];
+  /** The file with all that a failure printed. It lasts as long as the session. */
+  readonly log?: string;
 };
+
+/** The checks of one round, with the time that each may take and how often it must pass. */
+export type Round = { readonly checks: readonly Check[]; readonly timeout: number; readonly repeat: number };
 
 /** Time in milliseconds, tokens, and dollars. */
 export type Usage = { readonly time: number; readonly tokens: number; readonly cost: number };
@@ -40,6 +51,10 @@ export type Iteration = Usage & {
   readonly nextPrompt: string;
   readonly results?: readonly CheckResult[];
   readonly snapshot?: string;
+  readonly proofs?: readonly Proof[];
+  /** In a loop that aims at a number: that number or why there was none, and whether its files were kept. */
+  readonly value?: number | string;
+  readonly kept?: boolean;
 };
 
 /** A saved loop with its history. It has an outcome from its first start on. */
@@ -50,7 +65,16 @@ export type Loop = {
   /** The files at the command that first started it, and the checks before any work. */
   readonly snapshot?: string;
   readonly baseline?: readonly CheckResult[];
+  readonly firstValue?: number;
+  /** The files had changed by the time that those checks ran. */
+  readonly workedInDesign?: boolean;
   readonly iterations: readonly Iteration[];
+  /** All that the user has typed for it, from their first words on. */
+  readonly words: readonly string[];
+  /** The dialogs that were refused as nobody answered. */
+  readonly refusals: readonly string[];
+  /** What its latest run used. */
+  readonly used?: Usage;
   readonly outcome?: Outcome;
   /** The plan that it builds. */
   readonly plan?: number;
@@ -77,12 +101,11 @@ export function checksOf(verification: readonly string[], { checks, fromFile = [
   }));
 }
 
-/** The task of the next iteration: the last one that the agent named, unless it then claimed to be done. */
-export function nextTask({ iterations, blueprint }: Loop): string {
-  const last = iterations.findLast(({ status }) => status !== "none");
-  if (!last) return blueprint.nextPrompt;
-  if (last.status === "done" && last.results?.some(({ passed }) => !passed)) {
-    return "You reported done, but a check fails. Find the cause and fix it.";
-  }
-  return last.nextPrompt || "Carry on towards the objective.";
+/** The command of a loop's aim, as something to run. */
+export function aimOf({ aim, fromFile = [] }: LoopOptions): Check | undefined {
+  return aim && { command: aim.command, guarded: fromFile.includes(aim.command) };
+}
+
+export function checkpointText(text = ""): string {
+  return clip(printable(text).trim(), MAX_CHECKPOINT_TEXT);
 }

@@ -1,10 +1,13 @@
-/** A loop's options, read out of the text that the user typed. */
-import { nearest } from "../util/text.ts";
+/** A loop's options, and the reading of each one's value. */
+import { formatTime } from "../util/format.ts";
 
-/** A loop's limits and the user's own checks. Times are in milliseconds. */
+/** The number that a loop aims at: the last one that a command prints. */
+export type Aim = { readonly command: string; readonly direction: "minimize" | "maximize" };
+
+/** A loop's limits, the user's own checks, and their say over its proofs. Times are in milliseconds. */
 export type LoopOptions = {
   readonly checks: readonly string[];
-  /** Those of the checks that came from a file, and so must pass the guard. */
+  /** Those of the commands that came from a file, and so must pass the guard. */
   readonly fromFile?: readonly string[];
   readonly max?: number;
   readonly checkTimeout?: number;
@@ -12,27 +15,23 @@ export type LoopOptions = {
   readonly tokens?: number;
   readonly cost?: number;
   readonly fresh?: boolean;
+  readonly mayChange?: readonly string[];
+  readonly keepGreen?: boolean;
+  readonly repeat?: number;
+  readonly review?: boolean;
+  readonly aim?: Aim;
+  /** The file to which the report is written as JSON. */
+  readonly report?: string;
 };
 
-export type ParsedOptions =
-  | {
-    readonly text: string;
-    readonly options: LoopOptions;
-    readonly flags: readonly string[];
-    readonly error?: undefined;
-  }
-  | { readonly error: string };
-
 export const NO_OPTIONS: LoopOptions = { checks: [] };
-export const DEFAULT_MAX = 5;
-export const HARD_MAX = 25;
 export const DEFAULT_CHECK_TIMEOUT = 10 * 60_000;
 
 const MILLISECONDS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 /** Timers overflow after 24 days. */
 const LONGEST = 20 * 24 * 3_600_000;
 
-function duration(text: string): number {
+export function duration(text: string): number {
   const short = text.toLowerCase().replace(/(?<=\d)(?:(s)ec(?:ond)?|(m)in(?:ute)?|(h)(?:ou)?r)s?/g, "$1$2$3");
   const parts = [...short.matchAll(/(\d+(?:\.\d+)?)(ms|s|m|h)/g)];
   const total = parts.reduce((sum, [, count, unit]) => sum + Number(count) * MILLISECONDS[unit!]!, 0);
@@ -46,117 +45,97 @@ function amount(text: string): number {
   return match[2] || Number.isInteger(value) ? Math.round(value) : NaN;
 }
 
-type Limit = "max" | "checkTimeout" | "time" | "tokens" | "cost";
+function whole(text: string): number {
+  return /^\d+$/.test(text) ? Number(text) : NaN;
+}
 
-const LIMITS: Readonly<Record<string, { key: Limit; read(text: string): number; expected: string }>> = {
-  max: {
-    key: "max",
-    read: (text) => /^\d+$/.test(text) ? Number(text) : NaN,
-    expected: "a whole number from 1, such as 5",
-  },
-  "check-timeout": { key: "checkTimeout", read: duration, expected: "a time with its unit, such as 90s or 10m" },
-  for: { key: "time", read: duration, expected: "a time with its unit, such as 30m or 1h30m" },
-  tokens: { key: "tokens", read: amount, expected: "a count, such as 500k or 2m" },
-  cost: {
-    key: "cost",
-    read: (text) => Number(/^\$?(\d+(?:\.\d+)?|\.\d+)$/.exec(text)?.[1]),
-    expected: "dollars, such as 2.50",
-  },
+function dollars(text: string): number {
+  return Number(/^\$?(\d+(?:\.\d+)?|\.\d+)$/.exec(text)?.[1]);
+}
+
+interface Option {
+  /** What its value must be. A switch has none. */
+  readonly expected?: string;
+  readonly repeats?: true;
+  /** The options with this one set, or undefined if the value is bad. */
+  set(options: LoopOptions, text: string): LoopOptions | undefined;
+  /** Its value as a blueprint file has it. */
+  get(options: LoopOptions): unknown;
+}
+
+function limit(
+  key: "max" | "checkTimeout" | "time" | "tokens" | "cost" | "repeat",
+  read: (text: string) => number,
+  expected: string,
+): Option {
+  return {
+    expected,
+    set: (options, text) => text.length <= 30 && read(text) > 0 ? { ...options, [key]: read(text) } : undefined,
+    get: ({ [key]: value }) =>
+      value === undefined || read !== duration ? value : value % 1000 ? `${value}ms` : formatTime(value),
+  };
+}
+
+function toggle(key: "fresh" | "keepGreen" | "review"): Option {
+  return { set: (options) => ({ ...options, [key]: true }), get: (options) => options[key] };
+}
+
+function list(key: "checks" | "mayChange", expected: string): Option {
+  return {
+    expected,
+    repeats: true,
+    set: (options, text) => ({ ...options, [key]: [...options[key] ?? [], text] }),
+    get: (options) => options[key],
+  };
+}
+
+function aim(direction: Aim["direction"]): Option {
+  return {
+    expected: "one command that prints a number, in matching quotes",
+    set: (options, command) => options.aim ? undefined : { ...options, aim: { command, direction } },
+    get: ({ aim }) => aim?.direction === direction ? aim.command : undefined,
+  };
+}
+
+export const OPTIONS: Readonly<Record<string, Option>> = {
+  check: list("checks", 'a command in matching quotes, such as --check "npm test"'),
+  max: limit("max", whole, "a whole number from 1, such as 5"),
+  for: limit("time", duration, "a time with its unit, such as 30m or 1h30m"),
+  tokens: limit("tokens", amount, "a count, such as 500k or 2m"),
+  cost: limit("cost", dollars, "dollars, such as 2.50"),
+  "check-timeout": limit("checkTimeout", duration, "a time with its unit, such as 90s or 10m"),
+  fresh: toggle("fresh"),
+  "may-change": list("mayChange", "a path or a glob, such as test/api.test.js"),
+  "keep-green": toggle("keepGreen"),
+  repeat: limit("repeat", (text) => whole(text) > 100 ? NaN : whole(text), "a whole number from 1 to 100"),
+  review: toggle("review"),
+  minimize: aim("minimize"),
+  maximize: aim("maximize"),
+  report: { expected: "a file's path", set: (options, report) => ({ ...options, report }), get: () => undefined },
 };
 
-export const LIMIT_NAMES: readonly string[] = Object.keys(LIMITS);
-
-/** Real options of other programs that are one slip from ours, and so belong to the objective. */
-const FOREIGN = ["fork", "form", "host", "post", "const", "cast", "map", "may", "mac"];
-
-/** Quoted stretches of the objective are skipped whole. macOS turns `--` into a dash, and `"` into curly quotes. */
-const OPTION = /(?<![\w"`])(?:`[^`\n]*`|"[^"\n]*")(?!\w)|(?<=^|\s)(?:--|—|–)([a-z][\w-]*)(?==|\s|$)/gi;
-const VALUE = /(?:=|\s+(?!--))(?:"((?:\\.|[^"\\])*)"|'([^']*)'|[“”]([^“”]*)[“”]|‘([^’]*)’|([^\s"'“‘]\S*))(?=\s|$)/sy;
-
-/** Sets one limit from its text, or says what is wrong with it. */
-export function withLimit(options: LoopOptions, name: string, text: string): LoopOptions | string {
-  const { key, read, expected } = LIMITS[name]!;
-  const value = text.length > 30 ? NaN : read(text);
-  return value > 0 ? { ...options, [key]: value } : `expected ${expected}, found "${text.slice(0, 40)}".`;
+/** Sets the option of this name, such as `repeat`, from its text. Returns the new options, or what is wrong with the text. */
+export function withOption(options: LoopOptions, name: string, text: string): LoopOptions | string {
+  const { set, expected } = OPTIONS[name]!;
+  return set(options, text) ?? `expected ${expected}, found "${text.slice(0, 40)}".`;
 }
 
-/** Takes the options out of `input`. `flags` are further options without a value, such as `loop`. */
-export function parseOptions(input: string, flags: readonly string[] = []): ParsedOptions {
-  const known = [...LIMIT_NAMES, "check", "fresh", ...flags];
-  const given: string[] = [];
-  const kept: string[] = [];
-  let options = NO_OPTIONS;
-  let at = 0;
-  const pattern = new RegExp(OPTION);
-  for (let match = pattern.exec(input); match; match = pattern.exec(input)) {
-    const name = match[1]?.toLowerCase();
-    if (name === undefined) continue;
-    if (!known.includes(name)) {
-      const meant = FOREIGN.includes(name) || match[0][0] !== "-"
-        ? undefined
-        : nearest(name, known, 1) ?? synonym(name);
-      if (meant) {
-        return {
-          error:
-            `Unknown option --${name}. Did you mean --${meant}? If it is part of the objective, put it in backticks.`,
-        };
-      }
-      continue;
-    }
-    kept.push(input.slice(at, match.index));
-    at = pattern.lastIndex;
-    given.push(name);
-    if (name === "fresh" || flags.includes(name)) {
-      if (input[at] === "=") return { error: `--${name} takes no value.` };
-      if (name === "fresh") options = { ...options, fresh: true };
-      continue;
-    }
-    VALUE.lastIndex = at;
-    const found = VALUE.exec(input);
-    const value = (found?.[1]?.replace(/\\(["\\])/g, "$1") ?? found?.slice(2).find((each) => each !== undefined))
-      ?.trim();
-    if (!found || !value) {
-      return {
-        error: `--${name} needs a value${
-          name === "check" ? ': a command in matching quotes, such as --check "npm test"' : ""
-        }.`,
-      };
-    }
-    at = pattern.lastIndex = VALUE.lastIndex;
-    const next = name === "check"
-      ? { ...options, checks: [...options.checks, value] }
-      : withLimit(options, name, value);
-    if (typeof next === "string") return { error: `--${name}: ${next}` };
-    options = next;
-  }
-  const text = [...kept, input.slice(at)].map((each) => each.trim()).filter(Boolean).join(" ");
-  return { text, options, flags: given };
+/** The commands that the options name. */
+export function commandsOf({ checks, aim }: LoopOptions): string[] {
+  return [...checks, ...aim ? [aim.command] : []];
 }
 
-/** Names that people guess for a limit. Taking one for part of the objective would run the loop without that limit. */
-function synonym(name: string): string | undefined {
-  const match = /^(?:max[-_]?)?(?:(iter(?:ation)?s?)|(tokens)|(cost|budget)|(time|duration))$/.exec(name);
-  return match ? ["max", "tokens", "cost", "for"][match.slice(1).findIndex(Boolean)] : undefined;
-}
-
-/** `later` over `earlier`. Checks are only ever added. */
+/** `later` over `earlier`. Checks, and tests that may change, are only ever added. */
 export function mergeOptions(earlier: LoopOptions, later: LoopOptions): LoopOptions {
-  const typed = later.checks.filter((check) => !later.fromFile?.includes(check));
-  const fromFile = [...earlier.fromFile ?? [], ...later.fromFile ?? []].filter((check) => !typed.includes(check));
-  const checks = [...new Set([...earlier.checks, ...later.checks])];
-  return { ...earlier, ...later, checks, fromFile: fromFile.length > 0 ? fromFile : undefined };
+  const typed = commandsOf(later).filter((command) => !later.fromFile?.includes(command));
+  const both = (
+    key: "fromFile" | "checks" | "mayChange",
+  ): string[] => [...new Set([...earlier[key] ?? [], ...later[key] ?? []])];
+  const ifAny = (all: string[]): string[] | undefined => all.length > 0 ? all : undefined;
+  const fromFile = ifAny(both("fromFile").filter((command) => !typed.includes(command)));
+  return { ...earlier, ...later, checks: both("checks"), mayChange: ifAny(both("mayChange")), fromFile };
 }
 
-export function formatTime(milliseconds: number): string {
-  const seconds = Math.round(milliseconds / 1000);
-  const parts = [[Math.floor(seconds / 3600), "h"], [Math.floor(seconds / 60) % 60, "m"], [seconds % 60, "s"]] as const;
-  return parts.filter(([count]) => count > 0).map((part) => part.join("")).join("") || "0s";
-}
-
-export function formatTokens(count: number): string {
-  return count < 1000 ? String(count) : count < 1e6 ? `${+(count / 1e3).toFixed(1)}k` : `${+(count / 1e6).toFixed(2)}m`;
-}
-
-export function formatCost(dollars: number): string {
-  return `$${dollars.toFixed(dollars > 0 && dollars < 0.01 ? 4 : 2)}`;
-}
+/** The options that a blueprint file can hold: each one's key there, its name, and how it is read. */
+export const FILE_OPTIONS: readonly (readonly [key: string, name: string, option: Option])[] = Object.entries(OPTIONS)
+  .filter(([name]) => name !== "report").map(([name, option]) => [name === "check" ? "checks" : name, name, option]);

@@ -5,6 +5,7 @@
  * run changes nothing.
  */
 import { paused } from "../proof/proof.ts";
+import { reviewProof } from "../proof/review.ts";
 import {
   adding,
   andThen,
@@ -20,13 +21,16 @@ import {
   type Step,
   warn,
 } from "../reducer.ts";
+import { FAILED } from "../session/exit_code.ts";
 import { counted, oneLine, sameJson } from "../util/text.ts";
 import { askAbout } from "./catalogue.ts";
-import { timeSpent } from "./limits.ts";
-import { drive, end } from "./machine.ts";
-import { reportIfDue } from "./report.ts";
+import { reportIfDue } from "./ending.ts";
+import { accepted, askForDiff, askToAccept, diffRead, reportGathered } from "./inspection.ts";
+import { budgetSpent, timeSpent } from "./limits.ts";
+import { checkpointText, type Usage } from "./loop.ts";
+import { drive, end, reachLimit } from "./machine.ts";
 import { refusal, requested } from "./request.ts";
-import type { Run } from "./run.ts";
+import { loopIdOf, type Run, type RunBase, withBase } from "./run.ts";
 import { checksOfRun, findLoop, INITIAL_LOOPS, type LoopState, record, replayLoops } from "./state.ts";
 import { autoStartAnswered, loopTool, vetted } from "./tool.ts";
 
@@ -39,6 +43,11 @@ export const LOOPS = {
     { request },
   ) => [state, typeof request === "string" ? refusal(request) : [raise({ type: "loop_requested", request })]],
   loops_asked: (state, { what, args }) => [state, askAbout(state, what, args)],
+  diff_asked: (state, { args }, situation) => [state, [askForDiff(args, situation)]],
+  accept_asked: (state, { args }, situation) => [state, [askToAccept(state, args, situation)]],
+  report_gathered: (state, input) => [state, reportGathered(state, input)],
+  diff_read: (state, input, situation) => [state, diffRead(state, input, situation)],
+  loop_accepted: accepted,
 
   own_tool_called: (state, { id, tool, input }, situation) =>
     tool === "loop_designer" ? loopTool(state, id, input, situation) : [state, []],
@@ -57,20 +66,40 @@ export const LOOPS = {
     if (requestsLeft !== undefined) return [{ ...state, requestsLeft: requestsLeft - 1 }, [pass]];
     return run ? drive(state, "request", { id }, situation) : [state, [pass]];
   },
-  reply_received(state, { tokens, cost }) {
-    const { run } = state;
-    if (!run || run.phase === "waiting") return [state, []];
-    return [{ ...state, run: { ...run, tokens: run.tokens + tokens, cost: run.cost + cost } }, []];
+  reply_received: (
+    state,
+    { text, failed, ...used },
+  ) => [counting(state, used, failed ? {} : { failures: undefined, ...text.trim() !== "" && { saying: text } }), []],
+  usage_reported(before, used, situation) {
+    const state = counting(before, used);
+    // Only a child's work can run on between two requests.
+    const spent = state.run?.phase === "working" && situation.inTurn && budgetSpent(state.run, situation.now);
+    return spent ? reachLimit(state, state.run!, spent, situation) : [state, []];
   },
-  user_typed({ run, ...state }) {
-    return [{ ...state, requestsLeft: undefined, run: run && "loop" in run ? { ...run, steered: true } : run }, []];
+  user_typed({ run, ...state }, { text }) {
+    const next = {
+      ...state,
+      requestsLeft: run?.phase === "closing" ? 0 : undefined,
+      run: run && withBase(run, { steered: true }),
+    };
+    return run && run.phase !== "waiting" ? noteWords(next, text) : [next, []];
   },
-  turn_ended(before, { how, error = "" }, situation) {
+  dialog_refused(state, { title }) {
+    const id = loopIdOf(state.run);
+    return id === undefined ? [state, []] : record(state, { type: "loop_refusal", id, text: oneLine(title, 200) });
+  },
+  turn_ended(before, { how, error = "", resetAt }, situation) {
     const state = { ...before, requestsLeft: undefined };
-    if (!state.run) return reportIfDue(state, situation);
-    if (how === "finished") return drive(state, "rest", undefined, situation);
-    const reason = how === "aborted" ? "stopped by the user" : `the model's provider failed: ${oneLine(error, 300)}`;
-    return end(state, state.run, paused(reason), situation);
+    if (!state.run) {
+      const failed = how === "failed" && before.requestsLeft === undefined;
+      return adding(
+        reportIfDue(state, situation),
+        ...failed ? [raise({ type: "outcome_reached", subject: "a turn", code: FAILED })] : [],
+      );
+    }
+    if (how === "failed") return drive(state, "failure", { error, resetAt }, situation);
+    if (how === "finished" || state.run.phase === "closing") return drive(state, "rest", undefined, situation);
+    return end(state, state.run, paused("stopped by the user"), situation);
   },
 
   check_finished: (state, input, situation) => forRun(state, input, () => drive(state, "result", input, situation)),
@@ -91,6 +120,9 @@ export const LOOPS = {
       (run) => end(state, run, paused(`its checks could not be run: ${input.error}`), situation, "at once"),
     ),
   proofs_finished: (state, input, situation) => forRun(state, input, () => drive(state, "proved", input, situation)),
+  review_finished: (state, input, situation) =>
+    forRun(state, input, () => drive(state, "reviewed", { proof: reviewProof(input.answer, input.error) }, situation)),
+  reverted: (state, input, situation) => forRun(state, input, () => drive(state, "reverted", input, situation)),
 
   loop_stopped(state, { reason, asked }, situation) {
     if (state.run) return end(state, state.run, paused(reason), situation, "at once");
@@ -98,7 +130,7 @@ export const LOOPS = {
   },
   clock_ticked(state, _, situation) {
     const reason = state.run && timeSpent(state.run, situation.now);
-    return reason ? end(state, state.run!, paused(reason), situation, "at once") : [state, []];
+    return reason ? reachLimit(state, state.run!, reason, situation) : drive(state, "tick", undefined, situation);
   },
 } satisfies Handlers<LoopState>;
 
@@ -116,6 +148,20 @@ function forRun(
   return state.run?.id === input.run ? act(state.run) : [state, []];
 }
 
+function counting(state: LoopState, { tokens, cost }: Omit<Usage, "time">, more: Partial<RunBase> = {}): LoopState {
+  const { run } = state;
+  if (!run || run.phase === "waiting") return state;
+  return { ...state, run: withBase(run, { tokens: run.tokens + tokens, cost: run.cost + cost, ...more }) };
+}
+
+/** What the user types holds for the rest of the loop, whatever becomes of the conversation. */
+function noteWords(state: LoopState, text: string): Step<LoopState> {
+  const { run, unsaved } = state;
+  const id = loopIdOf(run);
+  if (id !== undefined) return record(state, { type: "loop_words", id, text: checkpointText(text) });
+  return [unsaved ? { ...state, unsaved: { ...unsaved, words: [...unsaved.words, text] } } : state, []];
+}
+
 function snapshotTaken(
   state: LoopState,
   { occasion, tree }: EventOf<"snapshot_taken">,
@@ -130,7 +176,8 @@ function snapshotTaken(
   }
   if (occasion.type !== "run") return [state, []];
   const next = state.unsaved?.run === occasion.run ? { ...state, unsaved: { ...state.unsaved, snapshot } } : state;
-  if (state.run?.id !== occasion.run) return [next, []];
+  if (next.run?.id !== occasion.run) return [next, []];
+  if (next.run.phase === "retrying") return [{ ...next, run: withBase(next.run, { tree }) }, []];
   const said = snapshot
     ? []
     : [warn(`No snapshot could be taken (${error}), so this loop cannot be rewound, and its "done" cannot be proved.`)];

@@ -1,125 +1,169 @@
-/** What the user sees of a loop: the echo of the request, the live widget and the closing table. */
-import type { Outcome } from "../proof/proof.ts";
-import type { Situation, Step } from "../reducer.ts";
-import { counted, lines, oneLine } from "../util/text.ts";
-import { maxOf } from "./limits.ts";
-import { checksOf, type Loop } from "./loop.ts";
-import { DEFAULT_CHECK_TIMEOUT, formatCost, formatTime, formatTokens, type LoopOptions } from "./options.ts";
-import { loopIdOf, type Phase, usageOf } from "./run.ts";
-import { findLoop, type LoopState } from "./state.ts";
-import { checkLine } from "./wording.ts";
+/** What the user is told of a loop when an iteration or a run has ended. */
+import { adviceOn } from "../proof/judgement.ts";
+import { EXIT_CODES, type Outcome } from "../proof/proof.ts";
+import { checkLine, findingLine, OUTCOME_NAMES, proofLines } from "../proof/wording.ts";
+import type { ChangedLines } from "../snapshots/snapshot.ts";
+import { formatCost, formatTime, formatTokens } from "../util/format.ts";
+import { counted, lines, oneLine, someOf } from "../util/text.ts";
+import { findingsOf } from "./claims.ts";
+import type { CheckResult, Iteration, Loop } from "./loop.ts";
 
-export const OUTCOME_NAMES: Readonly<Record<Outcome["kind"], string>> = {
-  done: "done",
-  unverified: "done, unverified",
-  review: "needs review",
-  paused: "paused",
-};
+const MOST_ROWS = 40;
+const MOST_FILES = 30;
 
-const PHASES: Readonly<Record<Phase, string>> = {
-  waiting: "waiting for the agent",
-  preparing: "preparing",
-  designing: "designing",
-  due: "starting",
-  measuring: "first checks",
-  working: "working",
-  checking: "checking",
-  proving: "proving",
-};
+function scoreOf(results: readonly CheckResult[] | undefined): string {
+  return results?.length ? `${results.filter(({ passed }) => passed).length}/${results.length}` : "-";
+}
 
-export function echo(objective: string, verification: readonly string[], options: LoopOptions): string {
-  const { time, tokens, cost, fresh, checkTimeout = DEFAULT_CHECK_TIMEOUT } = options;
-  const limits = [
-    counted(maxOf(options), "iteration"),
-    time && formatTime(time),
-    tokens && `${formatTokens(tokens)} tokens`,
-    cost && formatCost(cost),
-    `${formatTime(checkTimeout)} for each check`,
-    fresh && "a fresh context each time",
+function failingIn(results: readonly CheckResult[] = []): string | undefined {
+  const names = results.flatMap(({ failing = [] }) => failing).map((name) => oneLine(name, 60));
+  const count = results.reduce((sum, { failed = 0 }) => sum + failed, 0);
+  return names.length === 0
+    ? undefined
+    : `failing: ${names.slice(0, 3).join("; ")}${count > 3 ? ` and ${count - 3} more` : ""}`;
+}
+
+function numberCell({ value, kept }: Iteration): string {
+  return typeof value === "number" ? `${value}${kept ? " kept" : ""}` : "-";
+}
+
+/** One line for a log, on the latest iteration. */
+export function iterationLine({ id, iterations }: Loop): string {
+  const { status, results, time, tokens, value, progress } = iterations.at(-1)!;
+  const parts = [
+    status === "none" ? "no checkpoint" : status,
+    results!.length > 0 && `${scoreOf(results)} checks pass`,
+    typeof value === "number" && `number ${value}`,
+    failingIn(results),
+    `${formatTime(time)}, ${formatTokens(tokens)} tokens`,
+    oneLine(progress, 80),
   ];
-  const checks = checksOf(verification, options).map(({ command }) => `Check: ${command}`);
-  return lines(`Objective: ${oneLine(objective, 400)}`, `Limits: ${limits.filter(Boolean).join(", ")}`, ...checks);
+  return `Loop ${id}, iteration ${iterations.length}: ${parts.filter(Boolean).join(" · ")}`;
 }
 
-export function loopWidget(state: LoopState, now: number): string[] {
-  const { run } = state;
-  if (!run) return [];
-  const loop = findLoop(state, loopIdOf(run));
-  const { options } = run;
-  const used = usageOf(run, now);
-  const against = (format: (value: number) => string, value: number, limit: number | undefined): string =>
-    format(value) + (limit === undefined ? "" : `/${format(limit)}`);
-  const budgets =
-    `  ${against(formatTime, used.time, options.time)} · ${
-      against(formatTokens, used.tokens, options.tokens)
-    } tokens · ` +
-    `${against(formatCost, used.cost, options.cost)} · Esc or /loop-stop pauses`;
-  if (!loop || !("loop" in run)) return [`Loop · ${PHASES[run.phase]}`, budgets];
-
-  const starting = run.phase === "due" || run.phase === "measuring";
-  const n = loop.iterations.length + Number(starting || run.phase === "working");
-  const last = n - run.iterations - (starting ? 1 : 0) + maxOf(options);
-  const results = "results" in run ? run.results : run.evidence ?? [];
-  const checks = checksOf(loop.blueprint.verification, options).map(({ command }, i) => {
-    const result = results[i];
-    const short = oneLine(command, 52);
-    return `  ${
-      result
-        ? checkLine({ ...result, command: short })
-        : `${"results" in run && i === results.length ? "▸" : "·"} ${short}`
-    }`;
-  });
-  const title = `Loop ${loop.id} · iteration ${n}/${last} · ${PHASES[run.phase]} · `;
-  const more = checks.length > 7 ? [`  and ${checks.length - 6} more checks`] : checks.slice(6);
-  return [title + oneLine(loop.blueprint.objective, 77 - title.length), ...checks.slice(0, 6), ...more, budgets];
-}
-
-/** The iterations, with their progress cut to fit the width. */
-export function historyTable({ iterations, baseline }: Loop, width = 77): string[] {
-  const score = (results: Loop["baseline"]): string =>
-    results?.length ? `${results.filter(({ passed }) => passed).length}/${results.length}` : "-";
-  const rows = [
-    ["#", "said", "checks", "time", "tokens", "cost", "progress"],
-    ...baseline?.length ? [["0", "", score(baseline), "", "", "", "before any work"]] : [],
-    ...iterations.map(({ status, results, time, tokens, cost, progress }, i) => {
-      const said = status === "none" ? "-" : status;
-      return [
-        String(i + 1),
-        said,
-        score(results),
-        formatTime(time),
-        formatTokens(tokens),
-        formatCost(cost),
+/** The last `most` iterations, with their progress cut to fit the width, and under each the tests that failed. */
+export function historyTable(
+  { iterations, baseline, firstValue, workedInDesign, options: { aim } }: Loop,
+  width = 77,
+  most = Infinity,
+): string[] {
+  const skipped = Math.max(0, iterations.length - most);
+  const first = [[
+    "0",
+    "",
+    scoreOf(baseline),
+    String(firstValue),
+    "",
+    "",
+    "",
+    workedInDesign ? "after the design" : "before any work",
+  ], baseline] as const;
+  const all = [
+    [["#", "said", "checks", "number", "time", "tokens", "cost", "progress"], undefined] as const,
+    ...baseline?.length || aim ? [first] : [],
+    ...iterations.slice(skipped).map((iteration, i) => {
+      const { status, results, time, tokens, cost, progress } = iteration;
+      const used = [formatTime(time), formatTokens(tokens), formatCost(cost)];
+      return [[
+        String(skipped + i + 1),
+        status === "none" ? "-" : status,
+        scoreOf(results),
+        numberCell(iteration),
+        ...used,
         progress || "no checkpoint",
-      ];
+      ], results] as const;
     }),
   ];
+  const rows = all.map(([cells]) => cells.filter((_, column) => aim || column !== 3));
   const widths = rows[0]!.map((_, column) => rows.reduce((widest, row) => Math.max(widest, row[column]!.length), 0));
-  return rows.map((row) => {
+  return rows.flatMap((row, i) => {
     const start = row.slice(0, -1).map((cell, column) => `${cell.padEnd(widths[column]!)}  `).join("");
-    return start + oneLine(row.at(-1)!, Math.max(20, width - start.length));
-  });
+    const failing = failingIn(all[i]![1]);
+    return [
+      start + oneLine(row.at(-1)!, Math.max(20, width - start.length)),
+      ...failing ? [" ".repeat(widths[0]! + 2) + failing] : [],
+    ];
+  }).concat(skipped > 0 ? [`/loop-list has the first ${counted(skipped, "iteration")} too.`] : []);
 }
 
-export function reportIfDue(state: LoopState, { inTurn }: Situation): Step<LoopState> {
-  const loop = findLoop(state, state.reportDue);
-  if (inTurn || !loop?.outcome) return [state, []];
-  return [{ ...state, reportDue: undefined }, [{ type: "print", text: closingReport(loop, loop.outcome) }]];
+export function headline({ id }: Loop, { kind, reason }: Outcome): string {
+  return `Loop ${id} ${OUTCOME_NAMES[kind]}: ${oneLine(reason, 600)}`;
 }
 
-function closingReport(loop: Loop, { kind, reason, notes: remarks, proofs }: Outcome): string {
-  const notes = [...proofs.flatMap(({ findings }) => findings.map(({ text }) => text)), ...remarks];
-  const last = loop.iterations.findLast(({ results }) => results)?.results ?? loop.baseline ?? [];
-  const hints = [
-    ...kind === "paused" ? [`/loop-start ${loop.id} resumes it`] : [],
-    ...loop.snapshot && loop.iterations.length > 0 ? ["/loop-rewind puts files back"] : [],
+/** The checks' results on the files as the loop left them, if they ran on those. */
+function currentResults(
+  { iterations, baseline, options }: Loop,
+  { kind }: Outcome,
+): readonly CheckResult[] | undefined {
+  if (options.aim) return kind === "paused" ? undefined : iterations.findLast(({ kept }) => kept)?.results;
+  return iterations.length === 0 ? baseline : iterations.at(-1)!.results;
+}
+
+function nextSteps(loop: Loop, { kind, proofs }: Outcome, hasChanges: boolean): string[] {
+  const best = loop.iterations.findLastIndex(({ kept }) => kept) + 1;
+  return [
+    ...kind === "paused" ? [`/loop-start ${loop.id} resumes it.`] : [],
+    ...kind === "paused" && best > 0 && best < loop.iterations.length
+      ? [`/loop-rewind ${best} goes back to the best files.`]
+      : [],
+    ...kind === "review" ? [`/loop-accept shows each finding with its diff, and lets you accept them.`] : [],
+    ...loop.options.aim ? [] : adviceOn(proofs),
+    ...hasChanges ? ["/loop-diff shows the changes, and /loop-rewind takes them back."] : [],
   ];
-  return lines(
-    `Loop ${loop.id} ${OUTCOME_NAMES[kind]}: ${oneLine(reason, 600)}`,
-    ...notes.slice(0, 30).map((note) => `! ${oneLine(note, 300)}`),
-    notes.length > 30 && `! and ${notes.length - 30} more`,
-    ...last.map(checkLine),
-    ...loop.iterations.length > 0 ? ["", ...historyTable(loop)] : [],
-    hints.length > 0 && `\n${hints.join("; ")}.`,
+}
+
+export function closingReport(loop: Loop, outcome: Outcome, files: readonly ChangedLines[] | undefined): string {
+  const { iterations, refusals } = loop;
+  const results = currentResults(loop, outcome);
+  const summary = iterations.findLast(({ progress }) => progress !== "");
+  const section = (title: string | undefined, rows: readonly string[]): string[] =>
+    rows.length === 0 ? [] : ["", ...title ? [title] : [], ...rows];
+  const fileRows = (files ?? []).map(({ path, status, added, removed }) =>
+    `  ${oneLine(path, 200)}  +${added} -${removed}${status === "changed" ? "" : ` (${status})`}`
   );
+  const undone = loop.options.aim
+    ? iterations.flatMap(({ kept, proofs }, i) =>
+      kept ? [] : findingsOf(proofs).map((each) => `! iteration ${i + 1}: ${findingLine(each)}`)
+    )
+    : [];
+  return lines(
+    headline(loop, outcome),
+    ...results?.map(checkLine) ??
+      (loop.baseline?.length && !loop.options.aim ? ["The checks have not run on the files as they are now."] : []),
+    ...proofLines(outcome.proofs),
+    ...someOf(outcome.notes.map((note) => `! ${oneLine(note, 300)}`), 30),
+    ...section("Not kept, for what the proofs found:", someOf(undone, 10)),
+    ...section(undefined, iterations.length > 0 ? historyTable(loop, 77, MOST_ROWS) : []),
+    ...section(`${counted(fileRows.length, "file")} changed:`, someOf(fileRows, MOST_FILES)),
+    ...section("Refused, as nobody answered:", someOf(refusals.map((text) => `  ${text}`), 20)),
+    ...section(
+      `The agent's last summary (iteration ${iterations.indexOf(summary!) + 1}):`,
+      summary ? [summary.progress.replace(/^/gm, "  ")] : [],
+    ),
+    ...section(undefined, nextSteps(loop, outcome, fileRows.length > 0)),
+  );
+}
+
+/** What `--report` writes. Fields are only ever added under one version. */
+export function reportData(loop: Loop, outcome: Outcome, files: readonly ChangedLines[] | undefined): object {
+  const { id, blueprint, options, baseline, firstValue, iterations, refusals, used } = loop;
+  return {
+    version: 1,
+    loop: id,
+    objective: blueprint.objective,
+    outcome: outcome.kind,
+    reason: outcome.reason,
+    exitCode: EXIT_CODES[outcome.kind],
+    checks: currentResults(loop, outcome) ?? null,
+    proofs: outcome.proofs,
+    notes: outcome.notes,
+    files: files ?? null,
+    summary: iterations.findLast(({ progress }) => progress !== "")?.progress ?? "",
+    refused: refusals,
+    used,
+    options,
+    baseline: { results: baseline, value: firstValue },
+    iterations,
+    next: nextSteps(loop, outcome, (files ?? []).length > 0),
+  };
 }

@@ -1,23 +1,23 @@
 /** What stands between the user's request and a run. */
 import { isReadOnly, isWorking } from "../modes/mode.ts";
 import type { Signal } from "../protocol/signal.ts";
-import { adding, ask, complain, inform, type Output, type Situation, type Step, warn } from "../reducer.ts";
+import { adding, ask, complain, inform, type Output, raise, type Situation, type Step, warn } from "../reducer.ts";
+import { FAILED } from "../session/exit_code.ts";
+import { maxOf } from "./limits.ts";
 import type { LoopRequest } from "./loop.ts";
 import { start } from "./machine.ts";
-import { HARD_MAX, mergeOptions } from "./options.ts";
-import { echo } from "./report.ts";
+import { mergeOptions } from "./options.ts";
 import { blueprintFor, findLoop, type LoopState, noSuchLoop } from "./state.ts";
-
-/** The exit code when no loop started. */
-const NEVER_STARTED = 1;
+import { echo } from "./widget.ts";
 
 export function refusal(reason: string): Output[] {
-  return [complain(reason), { type: "exit_code", code: NEVER_STARTED }];
+  return [complain(reason), raise({ type: "outcome_reached", subject: "a refusal", code: FAILED })];
 }
 
 /** Why no loop can start now, whatever it is. */
 export function obstacle({ run }: LoopState, { setup }: Situation): string | undefined {
   if (setup.isChild) return "A subagent cannot run loops.";
+  if (setup.noLoops) return setup.noLoops;
   return run && "A loop is already under way. Pause it with /loop-stop first.";
 }
 
@@ -34,8 +34,15 @@ export function requested(state: LoopState, given: LoopRequest, situation: Situa
   const options = loop ? mergeOptions(loop.options, request.options) : request.options;
   const blueprint = blueprintFor(state, request);
   const objective = "objective" in request ? request.objective : blueprint!.objective;
-  const cut = (request.options.max ?? 0) > HARD_MAX
-    ? [warn(`--max ${request.options.max} is cut to ${HARD_MAX}, the most for one run.`)]
+  const { max = 0 } = request.options;
+  const cut = max > maxOf(options)
+    ? [
+      warn(
+        `--max ${max} is cut to ${
+          maxOf(options)
+        }. A run can have up to 500 iterations if it has --for, --tokens or --cost.`,
+      ),
+    ]
     : [];
   const said = inform(echo(objective, blueprint?.verification ?? [], options));
   return adding(start(state, request, options, situation), ...cut, said);

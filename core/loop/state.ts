@@ -3,7 +3,7 @@ import { paused } from "../proof/proof.ts";
 import type { Entry } from "../protocol/entry.ts";
 import { type Step, store } from "../reducer.ts";
 import { type Blueprint, type Check, checksOf, type Iteration, type Loop, type LoopRequest } from "./loop.ts";
-import type { LoopOptions } from "./options.ts";
+import { type LoopOptions, NO_OPTIONS } from "./options.ts";
 import type { Run, Underway } from "./run.ts";
 
 /** A blueprint from the agent, whose call waits while its checks are vetted. */
@@ -28,14 +28,21 @@ export type LoopState = {
   readonly requestsLeft?: number;
   /** The loop whose report is printed when the agent rests. */
   readonly reportDue?: number;
-  /** A design that has not been saved yet, as the agent may first have to ask: its options, and the files before it. */
-  readonly unsaved?: { readonly run: number; readonly options: LoopOptions; readonly snapshot?: string };
+  /** A design that has not been saved yet, as the agent may first have to ask: its options, the files before it, and the user's words. */
+  readonly unsaved?: {
+    readonly run: number;
+    readonly options: LoopOptions;
+    readonly snapshot?: string;
+    readonly words: readonly string[];
+  };
 };
 
 export const INITIAL_LOOPS: LoopState = { loops: [], runs: 0, vettings: 0, saves: [] };
 
 /** What a started loop is until it says otherwise, so that a crash leaves it paused. */
 const INTERRUPTED = paused("the session was interrupted");
+
+const MOST_REFUSALS = 100;
 
 type Draft = { -readonly [Key in keyof Loop]: Key extends "iterations" ? Iteration[] : Loop[Key] };
 
@@ -54,19 +61,23 @@ export function replayLoops(state: LoopState, entries: readonly Entry[]): LoopSt
   let { latest } = state;
   for (const entry of entries) {
     if (entry.type === "loop") {
-      const { id, blueprint, options, snapshot, plan } = entry;
-      loops.set(latest = id, { id, blueprint, options, snapshot, plan, iterations: [] });
+      const { id, blueprint, options, snapshot, plan, words = [] } = entry;
+      loops.set(latest = id, { id, blueprint, options, snapshot, plan, words, refusals: [], iterations: [] });
       continue;
     }
     const loop = "id" in entry && !entry.type.startsWith("plan") ? draft(entry.id) : undefined;
     if (!loop) continue;
     if (entry.type === "loop_start") {
-      if (!loop.outcome) loop.snapshot ??= entry.snapshot;
+      if (!loop.baseline && loop.iterations.length === 0) loop.snapshot ??= entry.snapshot;
       [latest, loop.options, loop.outcome] = [entry.id, entry.options, INTERRUPTED];
-    } else if (entry.type === "loop_baseline") loop.baseline = entry.results;
-    else if (entry.type === "iteration") {
+    } else if (entry.type === "loop_baseline") {
+      [loop.baseline, loop.firstValue, loop.workedInDesign] = [entry.results, entry.value, entry.workedInDesign];
+    } else if (entry.type === "loop_words") loop.words = [...loop.words, entry.text];
+    else if (entry.type === "loop_refusal") {
+      loop.refusals = [...new Set([...loop.refusals, entry.text])].slice(-MOST_REFUSALS);
+    } else if (entry.type === "iteration") {
       loop.iterations[Math.min(Math.max(entry.n - 1, 0), loop.iterations.length)] = entry.iteration;
-    } else if (entry.type === "loop_end") loop.outcome = entry.outcome;
+    } else if (entry.type === "loop_end") [loop.outcome, loop.used] = [entry.outcome, entry.used];
   }
   return { ...state, loops: [...loops.values()], latest };
 }
@@ -81,6 +92,12 @@ export function saveLoop(
 ): Step<LoopState> {
   const id = state.loops.reduce((highest, loop) => Math.max(highest, loop.id), 0) + 1;
   return record({ ...state, unsaved: undefined }, { type: "loop", id, ...given });
+}
+
+/** Saves a blueprint with all that the user gave for its design. */
+export function saveDesign(state: LoopState, blueprint: Blueprint): Step<LoopState> {
+  const { options = NO_OPTIONS, snapshot, words } = state.unsaved ?? {};
+  return saveLoop(state, { blueprint, options, snapshot, words });
 }
 
 export function findLoop({ loops }: LoopState, id: number | undefined): Loop | undefined {
@@ -107,7 +124,7 @@ export function checksOfRun(state: LoopState, run: Underway): Check[] {
 }
 
 export function hasIterationEnded({ run, requestsLeft }: LoopState): boolean {
-  return requestsLeft !== undefined || run?.phase === "due" || run?.phase === "checking" || run?.phase === "proving";
+  return requestsLeft !== undefined || (run !== undefined && "loop" in run && run.phase !== "working");
 }
 
 export function noSuchLoop({ loops }: LoopState, id: number | string | undefined): string {

@@ -15,20 +15,19 @@ import {
   type Step,
 } from "../reducer.ts";
 import { INTEGER, object, readAs, STRING, TEXT } from "../util/schema.ts";
-import { clip, printable } from "../util/text.ts";
 import { BLUEPRINT_SCHEMA, completeBlueprint, MAX_BLUEPRINT_LENGTH } from "./blueprint.ts";
 import { catalogue } from "./catalogue.ts";
-import { checksOf } from "./loop.ts";
+import { paceOf } from "./claims.ts";
+import { checkpointText, checksOf } from "./loop.ts";
 import { drive, end } from "./machine.ts";
 import { NO_OPTIONS } from "./options.ts";
-import { echo } from "./report.ts";
 import { obstacle } from "./request.ts";
 import { loopIdOf } from "./run.ts";
-import { findLoop, type LoopState, type Save, saveLoop } from "./state.ts";
+import { findLoop, type LoopState, type Save, saveDesign } from "./state.ts";
+import { echo } from "./widget.ts";
 
 const ACTION = object({ action: LOOP_ACTION }, { id: INTEGER });
 const CHECKPOINT = object({ status: CHECKPOINT_STATUS, progress: TEXT }, { nextPrompt: STRING });
-const MAX_CHECKPOINT_TEXT = 4000;
 
 function malformed(problems: string): string {
   return `${problems} Nothing was recorded; mend the call and repeat it.`;
@@ -51,9 +50,8 @@ export function loopTool(state: LoopState, id: string, input: unknown, situation
     return refuse(`id: the running loop is ${run.loop}. Leave id out, and repeat the call.`);
   }
   if (!said) return end(state, run, paused("the agent paused it"), situation, { call: id });
-  const text = (value = ""): string => clip(printable(value).trim(), MAX_CHECKPOINT_TEXT);
   const { status, progress, nextPrompt } = said;
-  const cleaned = { status, progress: text(progress), nextPrompt: text(nextPrompt) };
+  const cleaned = { status, progress: checkpointText(progress), nextPrompt: checkpointText(nextPrompt) };
   return drive(state, "checkpoint", { id, said: cleaned }, situation);
 }
 
@@ -73,7 +71,12 @@ function propose(state: LoopState, id: string, input: unknown, { setup }: Situat
     .filter(({ guarded }) => guarded).map((check) => ({ ...check, needsScripts: true }));
   const vetting = state.vettings + 1;
   const save = { vetting, id, blueprint, autoStart: "autoStart" in given && given.autoStart === true };
-  return [{ ...state, vettings: vetting, saves: [...state.saves, save] }, [{ type: "vet_checks", vetting, checks }]];
+  return [{ ...state, vettings: vetting, saves: [...state.saves, save] }, [{
+    type: "vet_checks",
+    vetting,
+    checks,
+    ...paceOf(NO_OPTIONS),
+  }]];
 }
 
 export function vetted(
@@ -88,10 +91,10 @@ export function vetted(
     return [state, [reject(id, `Not saved. ${faults.join(" ")} Change the verification and save again.`)]];
   }
   if (loopIdOf(state.run) !== undefined) return [state, [reject(id, "Not saved: a loop is running.")]];
-  const { options = NO_OPTIONS, snapshot } = state.unsaved ?? {};
+  const { options = NO_OPTIONS } = state.unsaved ?? {};
   const summary = echo(blueprint.objective, blueprint.verification, options);
   const saved = andThen(
-    saveLoop(state, { blueprint, options, snapshot }),
+    saveDesign(state, blueprint),
     (next) => drive(next, "saved", { loop: findLoop(next, next.latest)! }, situation),
   );
   const [next] = saved;

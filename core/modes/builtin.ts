@@ -10,6 +10,7 @@ const EMPTY: Config = {
   auto_mode_switch: false,
   deny_commands: [],
   protected_paths: [],
+  test_paths: [],
   files: [],
 };
 

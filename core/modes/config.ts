@@ -89,13 +89,14 @@ const READERS: Readonly<Record<ConfigFile["kind"], Reader>> = {
       if (fault) faults.push(locate({ path: [key], message: fault }));
       config = withMode(config, overlay(findMode(config, name) ?? blank(name), keys));
     }
+    const { auto_mode_switch = false, review_model } = settings;
     const default_mode = settings.default_mode?.toLowerCase() ?? config.default_mode;
     if (!findMode(config, default_mode)) {
       const known = config.modes.map(({ mode }) => mode);
       const message = `expected one of ${known.join(", ")}, found "${default_mode}".${didYouMean(default_mode, known)}`;
       faults.push(locate({ path: ["default_mode"], message }));
     }
-    return { config: { ...config, default_mode, auto_mode_switch: settings.auto_mode_switch ?? false }, faults };
+    return { config: { ...config, default_mode, auto_mode_switch, ...review_model && { review_model } }, faults };
   },
 
   project(config, { path, text }) {
@@ -104,11 +105,15 @@ const READERS: Readonly<Record<ConfigFile["kind"], Reader>> = {
   },
 };
 
-function tighten(config: Config, { deny_commands = [], protected_paths = [] }: Partial<Config>): Config {
+function tighten(
+  config: Config,
+  { deny_commands = [], protected_paths = [], test_paths = [] }: Partial<Config>,
+): Config {
   return {
     ...config,
     deny_commands: [...config.deny_commands, ...deny_commands],
     protected_paths: [...config.protected_paths, ...protected_paths],
+    test_paths: [...config.test_paths, ...test_paths],
   };
 }
 

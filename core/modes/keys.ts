@@ -38,6 +38,7 @@ export const PROJECT_SCHEMA: Schema = {
   properties: {
     deny_commands: key(TEXTS, "Leading words of commands that never run, in any mode."),
     protected_paths: key(TEXTS, "Globs that are never written, in any mode."),
+    test_paths: key(TEXTS, "Globs of further files that judge the work, as tests do."),
   },
 };
 
@@ -47,6 +48,7 @@ export const USER_SCHEMA: Schema = {
   properties: {
     default_mode: key(TEXT, "The mode of a new session."),
     auto_mode_switch: key(BOOLEAN, "Whether the agent's request for a mode is granted unasked."),
+    review_model: key(TEXT, "The model that --review asks, as provider/id or id."),
     ...PROJECT_SCHEMA.properties,
   },
 };

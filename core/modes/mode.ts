@@ -39,6 +39,10 @@ export type Config = {
   /** These two hold in every mode. */
   readonly deny_commands: readonly string[];
   readonly protected_paths: readonly string[];
+  /** Globs of further files that are on the test side. */
+  readonly test_paths: readonly string[];
+  /** The model that `--review` asks. By default it is the one in use. */
+  readonly review_model?: string;
   /** The files that it was read from. */
   readonly files: readonly string[];
 };

@@ -5,12 +5,15 @@ import { lines, sameJson, someOf } from "../util/text.ts";
 import { type Config, type ConfigResult, permissionsOf } from "./mode.ts";
 
 function flatten(
-  { modes, default_mode, auto_mode_switch, deny_commands, protected_paths }: Config,
+  { modes, default_mode, auto_mode_switch, deny_commands, protected_paths, test_paths }: Config,
 ): Map<string, unknown> {
   const ofModes = modes.flatMap((mode) =>
     Object.entries(permissionsOf(mode)).map(([key, value]) => [`${mode.mode}.${key}`, value] as const)
   );
-  return new Map([...Object.entries({ default_mode, auto_mode_switch, deny_commands, protected_paths }), ...ofModes]);
+  return new Map([
+    ...Object.entries({ default_mode, auto_mode_switch, deny_commands, protected_paths, test_paths }),
+    ...ofModes,
+  ]);
 }
 
 /** One line for each permission that differs. */

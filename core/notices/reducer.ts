@@ -6,6 +6,7 @@
  * switches, switches in mid-run, compaction and moves in the tree.
  */
 import type { Entry } from "../protocol/entry.ts";
+import type { MessageRef } from "../protocol/input.ts";
 import { type EventOf, type Handlers, type Step, store } from "../reducer.ts";
 import type { Notice } from "./notice.ts";
 
@@ -65,8 +66,7 @@ function completeContext(
   const due = Object.entries(wanted).filter((pair): pair is [string, Notice] => {
     const [topic, want] = pair;
     if (!want || inContext[topic] === want.key) return false;
-    if (want.once) return told[topic] !== want.key;
-    return !want.optional || (told[topic] ?? want.key) !== want.key;
+    return !want.optional || topic in told;
   });
   // An extension's message is stamped anew when the session is reopened, so it cannot hold a notice in place.
   const after = messages.findLastIndex(({ role }) => role !== "extension");
@@ -80,4 +80,14 @@ function completeContext(
     if (text !== "") notices.push({ after: positions.get(entry.after) ?? after, text });
   }
   return [state, [...entries.map(store), { type: "use_context", id, drop, notices }]];
+}
+
+/** How many of the messages that a compaction would summarise were cut from the context, and so must not come back. */
+export function cutFrom(
+  { cutAfter }: ContextState,
+  summarised: readonly MessageRef[],
+  kept: readonly MessageRef[],
+): number {
+  const isCut = ({ key }: MessageRef): boolean => key === cutAfter;
+  return kept.some(isCut) ? summarised.length : summarised.findLastIndex(isCut) + 1;
 }

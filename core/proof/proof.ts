@@ -11,6 +11,8 @@ export type Proof = {
   readonly summary: string;
   /** What a person must look at. A proof that fails with none only leaves the work unverified. */
   readonly findings: readonly Finding[];
+  /** What it found that the user has excused. */
+  readonly notes?: readonly string[];
 };
 
 /** How a loop ended. */
@@ -36,10 +38,17 @@ export function proof(
   return { name, verdict, summary, findings };
 }
 
-/** The outcome of work whose checks pass. It is done only if there are proofs, and every one passes. */
-export function outcomeOf(proofs: readonly Proof[], notes: readonly string[]): Outcome {
-  const doubts = proofs.filter(({ verdict }) => verdict !== "pass");
-  const found = doubts.find(({ findings }) => findings.length > 0);
-  const kind = found ? "review" : doubts.length > 0 || proofs.length === 0 ? "unverified" : "done";
-  return { kind, reason: (found ?? doubts[0] ?? proofs[0])?.summary ?? "nothing was proved", notes, proofs };
+/** What the user has said may happen. */
+export type Say = {
+  readonly mayChange?: readonly string[];
+  readonly keepGreen?: boolean;
+  /** The files that an approved plan names. */
+  readonly planFiles?: readonly string[];
+};
+
+/** An earlier loop whose findings in these files still stand, and the snapshot from before it. */
+export type Standing = { readonly loop: number; readonly snapshot: string; readonly files: readonly string[] };
+
+export function unproved(why: string): Proof[] {
+  return ["replay", "ledger", "control", "scan"].map((name) => proof(name, "unknown", why));
 }

@@ -1,8 +1,10 @@
 /** All that the core can ask for. */
 import type { Rules, Verdict } from "../guard/rules.ts";
-import type { Check } from "../loop/loop.ts";
+import type { Check, Round } from "../loop/loop.ts";
 import type { LoopOptions } from "../loop/options.ts";
 import type { Mode, ModelChoice } from "../modes/mode.ts";
+import type { Say, Standing } from "../proof/proof.ts";
+import type { Brief } from "../proof/review.ts";
 import type { Destination, Listing } from "../rewind/rewind.ts";
 import type { Holder, Occasion, Point, Span } from "../rewind/timeline.ts";
 import type { Entry } from "./entry.ts";
@@ -88,10 +90,15 @@ export type UiEffect =
   | { readonly type: "show"; readonly view: View }
   | { readonly type: "notify"; readonly level: "info" | "warning" | "error"; readonly text: string }
   /** A report for the transcript, which the model does not see. */
-  | { readonly type: "print"; readonly text: string }
+  | { readonly type: "print"; readonly text: string; readonly format?: "diff" | "markdown" }
+  /** The user is wanted, and may be looking elsewhere. */
+  | { readonly type: "alert"; readonly text: string }
   | { readonly type: "set_editor"; readonly text: string }
   | { readonly type: "open_dialog"; readonly dialog: number; readonly question: Question }
   | { readonly type: "close_dialog" };
+
+/** What a diff is read for: to show a loop or its iteration `n`, or to accept a loop that had `n` iterations. */
+export type DiffPurpose = { readonly type: "show" | "accept"; readonly loop: number; readonly n?: number };
 
 /**
  * What is done on the machine, and the input that answers it.
@@ -110,6 +117,10 @@ export type UiEffect =
  * | `vet_checks` | `checks_vetted` |
  * | `run_checks` | `check_finished` for each in order, and then `checks_finished`; or `checks_failed` |
  * | `prove` | `proofs_finished` |
+ * | `review` | `usage_reported`, and then `review_finished` |
+ * | `revert` | `reverted` |
+ * | `gather_report` | `report_gathered` |
+ * | `read_diff` | `diff_read` |
  * | `read_timeline` | `timeline_read` |
  * | `list_rewind` | `rewind_listed` |
  * | `rewind` | `rewind_finished` |
@@ -130,22 +141,37 @@ export type WorkspaceEffect =
   | { readonly type: "hand_over"; readonly to: Holder }
   | { readonly type: "cancel_snapshots" }
   | { readonly type: "compare_build"; readonly plan: number; readonly snapshot?: string }
-  | { readonly type: "vet_checks"; readonly vetting: number; readonly checks: readonly Check[] }
-  | {
-    readonly type: "run_checks";
-    readonly run: number;
-    readonly checks: readonly Check[];
-    readonly timeout: number;
-    /** What the snapshot after the checks stands for. */
-    readonly point?: Point;
-  }
+  /** The command of an `aim` is run too, for the number before any work. */
+  | Round & { readonly type: "vet_checks"; readonly vetting: number; readonly aim?: Check }
+  /** `point` is what the snapshot after the checks stands for. */
+  | Round & { readonly type: "run_checks"; readonly run: number; readonly point?: Point; readonly aim?: Check }
+  /** Ends the checks, the proofs and the reviewer. */
   | { readonly type: "cancel_checks" }
-  | {
+  | Round & {
     readonly type: "prove";
     readonly run: number;
     readonly from: string;
     readonly to: string;
-    readonly commands: readonly string[];
+    readonly say: Say;
+    readonly aim?: string;
+    readonly standing?: Standing;
+  }
+  | {
+    readonly type: "review";
+    readonly run: number;
+    readonly from: string;
+    readonly to: string;
+    readonly brief: Brief;
+    readonly model?: string;
+  }
+  | { readonly type: "revert"; readonly run: number; readonly to: string }
+  | { readonly type: "gather_report"; readonly loop: number; readonly from?: string }
+  | {
+    readonly type: "read_diff";
+    readonly from: string;
+    readonly to: string;
+    readonly paths?: readonly string[];
+    readonly purpose: DiffPurpose;
   }
   | { readonly type: "read_timeline"; readonly target: string }
   | { readonly type: "list_rewind"; readonly to: Destination; readonly spans: readonly Span[] }

@@ -6,7 +6,7 @@
  */
 import type { Plan } from "../approval/plan.ts";
 import type { Grant } from "../guard/rules.ts";
-import type { Blueprint, CheckResult, Iteration } from "../loop/loop.ts";
+import type { Blueprint, CheckResult, Iteration, Usage } from "../loop/loop.ts";
 import type { LoopOptions } from "../loop/options.ts";
 import type { ModelChoice } from "../modes/mode.ts";
 import type { Outcome } from "../proof/proof.ts";
@@ -60,11 +60,20 @@ export type Entry =
     readonly snapshot?: string;
     /** The plan that it builds. */
     readonly plan?: number;
+    readonly words?: readonly string[];
   }
   | { readonly type: "loop_start"; readonly id: number; readonly options: LoopOptions; readonly snapshot?: string }
-  | { readonly type: "loop_baseline"; readonly id: number; readonly results: readonly CheckResult[] }
+  | {
+    readonly type: "loop_baseline";
+    readonly id: number;
+    readonly results: readonly CheckResult[];
+    readonly value?: number;
+    readonly workedInDesign?: boolean;
+  }
+  | { readonly type: "loop_words"; readonly id: number; readonly text: string }
+  | { readonly type: "loop_refusal"; readonly id: number; readonly text: string }
   | { readonly type: "iteration"; readonly id: number; readonly n: number; readonly iteration: Iteration }
-  | { readonly type: "loop_end"; readonly id: number; readonly outcome: Outcome }
+  | { readonly type: "loop_end"; readonly id: number; readonly outcome: Outcome; readonly used?: Usage }
   | { readonly type: "rewind"; readonly undo: string; readonly label: string; readonly to?: string };
 
 const LISTS = { steps: STRINGS, files: STRINGS, tests: STRINGS, risks: STRINGS };
@@ -76,12 +85,25 @@ const OPTIONS = object({ checks: STRINGS }, {
   cost: NUMBER,
   fresh: BOOLEAN,
   fromFile: STRINGS,
+  mayChange: STRINGS,
+  keepGreen: BOOLEAN,
+  repeat: INTEGER,
+  review: BOOLEAN,
+  aim: object({ command: STRING, direction: oneOf("minimize", "maximize") }),
+  report: STRING,
 });
-const RESULTS = listOf(object({ command: STRING, passed: BOOLEAN, summary: STRING, tail: STRING }));
+const RESULTS = listOf(
+  object({ command: STRING, passed: BOOLEAN, summary: STRING, tail: STRING }, {
+    failed: INTEGER,
+    failing: STRINGS,
+    log: STRING,
+  }),
+);
 const ABOUT: Schema<Readonly<Record<string, string>>> = { type: "object", additionalProperties: STRING };
 const FINDING = object({ text: STRING }, { file: STRING, line: INTEGER, test: STRING });
 const PROOF = object(
   { name: STRING, verdict: oneOf("pass", "fail", "unknown"), summary: STRING, findings: listOf(FINDING) },
+  { notes: STRINGS },
 );
 const BLUEPRINT = object({
   objective: STRING,
@@ -102,7 +124,7 @@ const ITERATION = object(
     tokens: NUMBER,
     cost: NUMBER,
   },
-  { results: RESULTS, snapshot: STRING },
+  { results: RESULTS, snapshot: STRING, proofs: listOf(PROOF), value: {} as Schema<number | string>, kept: BOOLEAN },
 );
 
 /** The compiler holds each schema to its entry, so a type cannot change without the stored format being looked at. */
@@ -126,9 +148,15 @@ const SCHEMAS: { readonly [Type in Entry["type"]]: Schema<Omit<Extract<Entry, { 
   plan_status: object({ id: INTEGER, status: oneOf("approved", "closed") }),
   plan_baseline: object({ id: INTEGER, snapshot: STRING }),
   plan_step: object({ id: INTEGER, step: INTEGER }),
-  loop: object({ id: INTEGER, blueprint: BLUEPRINT, options: OPTIONS }, { snapshot: STRING, plan: INTEGER }),
+  loop: object({ id: INTEGER, blueprint: BLUEPRINT, options: OPTIONS }, {
+    snapshot: STRING,
+    plan: INTEGER,
+    words: STRINGS,
+  }),
   loop_start: object({ id: INTEGER, options: OPTIONS }, { snapshot: STRING }),
-  loop_baseline: object({ id: INTEGER, results: RESULTS }),
+  loop_baseline: object({ id: INTEGER, results: RESULTS }, { value: NUMBER, workedInDesign: BOOLEAN }),
+  loop_words: object({ id: INTEGER, text: STRING }),
+  loop_refusal: object({ id: INTEGER, text: STRING }),
   iteration: object({ id: INTEGER, n: INTEGER, iteration: ITERATION }),
   loop_end: object({
     id: INTEGER,
@@ -138,7 +166,7 @@ const SCHEMAS: { readonly [Type in Entry["type"]]: Schema<Omit<Extract<Entry, { 
       notes: STRINGS,
       proofs: listOf(PROOF),
     }),
-  }),
+  }, { used: object({ time: NUMBER, tokens: NUMBER, cost: NUMBER }) }),
   rewind: object({ undo: STRING, label: STRING }, { to: STRING }),
 };
 

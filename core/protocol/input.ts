@@ -7,7 +7,8 @@ import type { Proof } from "../proof/proof.ts";
 import type { Destination, Listing } from "../rewind/rewind.ts";
 import type { Mark, Occasion, TreeState } from "../rewind/timeline.ts";
 import type { Setup } from "../session/setup.ts";
-import type { FileChange } from "../snapshots/snapshot.ts";
+import type { ChangedLines, FileChange } from "../snapshots/snapshot.ts";
+import type { DiffPurpose } from "./effect.ts";
 
 /** Something that happened, with its time in milliseconds. Without a time, the clock stands still. */
 export type Input = (SessionInput | UserInput | AgentInput | Answer) & {
@@ -38,7 +39,8 @@ export type SessionInput =
   | { readonly type: "setup_changed"; readonly setup: Setup }
   | { readonly type: "branch_leaving" }
   | { readonly type: "branch_changed"; readonly history: readonly HistoryItem[] }
-  | { readonly type: "session_ending" }
+  /** `terminated`: a signal is ending the process. */
+  | { readonly type: "session_ending"; readonly terminated?: boolean }
   | { readonly type: "clock_ticked" };
 
 /** What the user does. `user_typed` is answered by `pass_input`. */
@@ -59,8 +61,22 @@ export type AgentInput =
   | { readonly type: "turn_started" }
   | { readonly type: "request_starting"; readonly id: string }
   | { readonly type: "context_built"; readonly id: string; readonly messages: readonly MessageRef[] }
-  | { readonly type: "reply_received"; readonly text: string; readonly tokens: number; readonly cost: number }
-  | { readonly type: "turn_ended"; readonly how: "finished" | "aborted" | "failed"; readonly error?: string }
+  | {
+    readonly type: "reply_received";
+    readonly text: string;
+    readonly tokens: number;
+    readonly cost: number;
+    readonly failed?: boolean;
+  }
+  /** What was used besides the agent's own replies: by a compaction, a reviewer or a child process. */
+  | { readonly type: "usage_reported"; readonly tokens: number; readonly cost: number }
+  | {
+    readonly type: "turn_ended";
+    readonly how: "finished" | "aborted" | "failed";
+    readonly error?: string;
+    /** When the provider said that it would take requests again. */
+    readonly resetAt?: number;
+  }
   | { readonly type: "own_tool_called"; readonly id: string; readonly tool: string; readonly input: unknown }
   | {
     readonly type: "tool_called";
@@ -109,11 +125,27 @@ export type Answer =
   | { readonly type: "blueprint_loaded"; readonly request: LoopRequest | string }
   | { readonly type: "snapshot_taken"; readonly occasion: Occasion; readonly tree: TreeState }
   | { readonly type: "build_compared"; readonly plan: number; readonly changes?: readonly FileChange[] }
-  | { readonly type: "checks_vetted"; readonly vetting: number; readonly faults: readonly string[] }
+  | {
+    readonly type: "checks_vetted";
+    readonly vetting: number;
+    readonly faults: readonly string[];
+    readonly value?: number;
+  }
   | { readonly type: "check_finished"; readonly run: number; readonly result: CheckResult }
-  | { readonly type: "checks_finished"; readonly run: number; readonly before: TreeState; readonly after: TreeState }
+  | {
+    readonly type: "checks_finished";
+    readonly run: number;
+    readonly before: TreeState;
+    readonly after: TreeState;
+    /** The number that the loop aims at, or why there is none. */
+    readonly value?: number | string;
+  }
   | { readonly type: "checks_failed"; readonly run: number; readonly error: string }
   | { readonly type: "proofs_finished"; readonly run: number; readonly proofs: readonly Proof[] }
+  | { readonly type: "review_finished"; readonly run: number; readonly answer?: string; readonly error?: string }
+  | { readonly type: "reverted"; readonly run: number; readonly tree: TreeState }
+  | { readonly type: "report_gathered"; readonly loop: number; readonly files?: readonly ChangedLines[] }
+  | { readonly type: "diff_read"; readonly purpose: DiffPurpose; readonly diff: string }
   | { readonly type: "timeline_read"; readonly target: string; readonly marks: readonly Mark[] }
   | { readonly type: "rewind_listed"; readonly to: Destination; readonly listing: Listing }
   | {
@@ -162,6 +194,11 @@ const REQUIRED: { readonly [Type in Input["type"]]: readonly (keyof Extract<Inpu
   checks_finished: ["run", "before", "after"],
   checks_failed: ["run", "error"],
   proofs_finished: ["run", "proofs"],
+  review_finished: ["run"],
+  reverted: ["run", "tree"],
+  report_gathered: ["loop"],
+  diff_read: ["purpose", "diff"],
+  usage_reported: ["tokens", "cost"],
   timeline_read: ["target", "marks"],
   rewind_listed: ["to", "listing"],
   rewind_finished: ["to", "undo", "differing", "spared"],

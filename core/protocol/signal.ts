@@ -60,6 +60,10 @@ export type SessionSignal =
     readonly notices: Notices;
   }
   | { readonly type: "dialog_needed"; readonly dialog: Dialog }
+  /** Nobody answered this dialog in a loop. */
+  | { readonly type: "dialog_refused"; readonly title: string }
+  /** The latest outcome of something that counts for the exit code. */
+  | { readonly type: "outcome_reached"; readonly subject: string; readonly code: number }
   | { readonly type: "overwrite_confirmed"; readonly path: string; readonly text: string }
   | {
     readonly type: "question_answered";
@@ -127,6 +131,9 @@ export type LoopSignal =
   | { readonly type: "plan_proved"; readonly plan: number }
   | { readonly type: "loop_stopped"; readonly reason: string; readonly asked?: boolean }
   | { readonly type: "loops_asked"; readonly what: "list" | "next" | "save"; readonly args: string }
+  | { readonly type: "diff_asked"; readonly args: string }
+  | { readonly type: "accept_asked"; readonly args: string }
+  | { readonly type: "loop_accepted"; readonly loop: number; readonly n: number }
   | { readonly type: "rewind_asked"; readonly target: string }
   | { readonly type: "point_picked"; readonly to: Destination; readonly spans: readonly Span[] }
   | { readonly type: "rewind_confirmed"; readonly to: Destination; readonly listing: Listing };

@@ -2,7 +2,20 @@
  * The package's tools as the model sees them. They are in every request, so they are terse: the notices that need a
  * field explain it, and each tool validates its own input, with errors that say how to mend the call.
  */
-import { BOOLEAN, INTEGER, listOf, object, oneOf, type Schema, STRING, STRINGS, TEXT } from "../util/schema.ts";
+import type { Config } from "../modes/mode.ts";
+import {
+  BOOLEAN,
+  INTEGER,
+  isRecord,
+  listOf,
+  object,
+  oneOf,
+  parseJson,
+  type Schema,
+  STRING,
+  STRINGS,
+  TEXT,
+} from "../util/schema.ts";
 import type { AgentQuestion } from "./signal.ts";
 
 /** One of the package's own tools. */
@@ -73,3 +86,37 @@ export const TOOLS: readonly ToolSpec[] = [
     parameters: QUESTIONNAIRE_INPUT,
   },
 ];
+
+/** `TOOLS`, with the modes of this config named to the model. */
+export function toolsFor({ modes }: Config): ToolSpec[] {
+  const names = modes.map(({ mode }) => mode).join(", ");
+  return TOOLS.map((tool) =>
+    tool.name === "request_mode_switch" ? { ...tool, description: `${tool.description.slice(0, -1)}: ${names}.` } : tool
+  );
+}
+
+/**
+ * A call's input as the model meant it. Some models send a list as JSON text, and some fill every optional field, with
+ * `null`, an empty text or 0.
+ */
+export function tidyInput({ parameters }: Pick<ToolSpec, "parameters">, input: unknown): unknown {
+  const { type, properties, items, required = [] } = parameters as Schema;
+  const parsed = typeof input === "string" && (type === "array" || type === "object") ? parseJson(input) : undefined;
+  const value = typeof parsed === "object" && parsed !== null ? parsed : input;
+  if (type === "array") {
+    return typeof value === "string"
+      ? [value]
+      : Array.isArray(value)
+      ? value.map((each) => tidyInput({ parameters: items! }, each))
+      : value;
+  }
+  if (!properties || !isRecord(value)) return value;
+  const given = Object.entries(value).filter(([key, each]) =>
+    required.includes(key) || (each !== null && each !== "" && each !== 0)
+  );
+  return Object.fromEntries(
+    given.map((
+      [key, each],
+    ) => [key, Object.hasOwn(properties, key) ? tidyInput({ parameters: properties[key]! }, each) : each]),
+  );
+}

@@ -41,9 +41,11 @@ const MOST_POINTS = 100;
 
 export const REWIND = {
   restored(state, { entries }) {
-    const last = entries.findLast((entry) => entry.type === "rewind");
-    return [{ ...state, stored: storedMarks(entries), last }, []];
+    const last = entries.findLast((entry) => entry.type === "rewind" || entry.type === "cut");
+    return [{ ...state, stored: storedMarks(entries), last: last?.type === "rewind" ? last : undefined }, []];
   },
+  // After a fresh start, the model remembers no file.
+  context_cut: (state) => [{ ...state, last: undefined }, []],
   snapshot_taken: (state, { tree }) => tellLeftOut(state, tree),
   checks_finished: (state, { after }) => tellLeftOut(state, after),
   // A loop that has just been stopped is taking its last snapshot.
@@ -83,7 +85,7 @@ export const REWIND = {
 
 export function rewindNotice({ last }: RewindState): Notice | undefined {
   const text = `[Files] The user put the files back to ${last?.label}. Read them again before you rely on them.`;
-  return last && { key: last.undo + last.label, text, once: true };
+  return last && { key: last.undo + last.label, text };
 }
 
 function unlessBusy({ inTurn, looping }: Situation, effect: Effect): Output {

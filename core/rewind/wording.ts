@@ -1,6 +1,6 @@
 /** What the user is told of snapshots and rewinds. */
-import { formatTime } from "../loop/options.ts";
 import type { LeftOut } from "../snapshots/snapshot.ts";
+import { formatTime } from "../util/format.ts";
 import { lines, listed, oneLine, someOf } from "../util/text.ts";
 import type { Destination, Listing } from "./rewind.ts";
 import type { Authors, Mark } from "./timeline.ts";

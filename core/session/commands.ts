@@ -1,6 +1,6 @@
 /** The slash commands and the loop prefixes: their names, and what each one's text comes to. */
 import type { LoopRequest } from "../loop/loop.ts";
-import { parseOptions } from "../loop/options.ts";
+import { optionNames, parseOptions } from "../loop/option_text.ts";
 import { draftPrompt } from "../loop/wording.ts";
 import type { Config } from "../modes/mode.ts";
 import type { Signal } from "../protocol/signal.ts";
@@ -62,7 +62,9 @@ function designing(kind: "design" | "run", args: string): Signal {
 
 function build(args: string): Signal {
   // A task may speak of other programs' options, so ours are looked for only if one of the two is there.
-  if (!/(^|\s)(--|—|–)(loop|fresh)\b|^--/i.test(args)) return { type: "build_asked", task: args };
+  if (!args.startsWith("--") && !optionNames(args).some((name) => name === "loop" || name === "fresh")) {
+    return { type: "build_asked", task: args };
+  }
   const parsed = parseOptions(args, ["loop"]);
   if (parsed.error !== undefined) return refused(parsed.error);
   const { text: task, options, flags } = parsed;
@@ -132,6 +134,11 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     "Pause the loop now",
     () => ({ type: "loop_stopped", reason: "stopped by the user", asked: true }),
   ),
+  "loop-diff": raising(
+    "Show the diff of the loop, or of one iteration: /loop-diff [n]",
+    (args) => ({ type: "diff_asked", args }),
+  ),
+  "loop-accept": raising("Look at a loop's findings, and accept them", (args) => ({ type: "accept_asked", args })),
   "loop-rewind": raising(
     "Put the files back: /loop-rewind [n or undo]",
     (target) => ({ type: "rewind_asked", target }),

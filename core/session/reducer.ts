@@ -6,7 +6,8 @@
  */
 import { siteOf } from "../guard/rules.ts";
 import type { Signal } from "../protocol/signal.ts";
-import { ask, complain, type Handlers, prompt } from "../reducer.ts";
+import { ask, complain, type Handlers, prompt, warn } from "../reducer.ts";
+import { worstOf } from "./exit_code.ts";
 import type { Setup } from "./setup.ts";
 
 /** The state of the session reducer. */
@@ -15,15 +16,18 @@ export type SessionState = {
   readonly inTurn: boolean;
   /** Text that waits for an aborted turn to end. */
   readonly waitingText?: string;
+  /** The exit code that each loop, refusal or failed turn of this process has come to. */
+  readonly codes: Readonly<Record<string, number>>;
 };
 
 export const INITIAL_SESSION: SessionState = {
   setup: { ...siteOf({ cwd: "/", home: "/", tempDir: "/tmp" }), hasUI: false, isChild: false, ceilings: [] },
   inTurn: false,
+  codes: {},
 };
 
 export const SESSION = {
-  session_started: (state, { setup }) => [{ ...state, setup }, []],
+  session_started: (state, { setup }) => [{ ...state, setup }, setup.noLoops ? [warn(setup.noLoops)] : []],
   setup_changed: (state, { setup }) => [{ ...state, setup }, []],
   turn_started: (state) => [{ ...state, inTurn: true, waitingText: undefined }, []],
   turn_ended: (state) => [{ ...state, inTurn: false }, []],
@@ -35,6 +39,11 @@ export const SESSION = {
     const next = { ...state, waitingText: stopping ? text : undefined };
     if (id !== undefined) return [next, [{ type: "pass_input", id, consumed: stopping }]];
     return [next, stopping ? [] : [prompt(text)]];
+  },
+
+  outcome_reached(state, { subject, code }) {
+    const codes = { ...state.codes, [subject]: code };
+    return [{ ...state, codes }, [{ type: "exit_code", code: worstOf(Object.values(codes)) }]];
   },
 
   file_exists(state, { path, text }, { setup }) {

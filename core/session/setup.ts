@@ -12,4 +12,6 @@ export type Setup = Site & {
   readonly flag?: string;
   /** The host's option that gives such a mode, for messages that suggest it. */
   readonly flagName?: string;
+  /** Why the host cannot run loops, if it cannot. */
+  readonly noLoops?: string;
 };

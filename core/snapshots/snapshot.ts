@@ -3,6 +3,9 @@
 /** A file that differs between two snapshots. */
 export type FileChange = { readonly path: string; readonly status: "added" | "changed" | "deleted" };
 
+/** A change, with the lines that it added and removed. */
+export type ChangedLines = FileChange & { readonly added: number; readonly removed: number };
+
 /** A file or folder that a snapshot does not hold, and why. */
 export type LeftOut = { readonly path: string; readonly why: "size" | "count" | "space" | "unreadable" };
 

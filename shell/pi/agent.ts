@@ -2,11 +2,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ModelChoice, ToolCall } from "../../mod.ts";
 import type { AgentPort } from "../runtime/mod.ts";
+import { asPiRuns } from "./settings.ts";
 import { childrenAreGated, copyAgents, lookForSubagents } from "./subagents.ts";
-import type { Pi } from "./types.ts";
-import { type PiSession, toolPath } from "./versions.ts";
-
-type Content = Exclude<Parameters<Pi["sendUserMessage"]>[0], string>;
+import type { PiSession } from "./turns.ts";
+import { type Content, type Context, type Pi, textOf, usedBy } from "./types.ts";
+import { askModel, toolPaths } from "./versions.ts";
 
 /** Pi only logs a prompt that it could not start, so the wait for its turn has an end. */
 const START_TIMEOUT = 30_000;
@@ -14,8 +14,8 @@ const START_TIMEOUT = 30_000;
 const RELAYS = ["codemode", "tool_search"];
 
 export class Agent implements AgentPort {
-  /** Images that came with a message which the core took for itself. They go with the next prompt. */
-  images: Content = [];
+  /** What came with a message that the core took for itself. It goes with the next prompt. */
+  attached: Content = [];
   /** The core is changing the model, so that change is no news to it. */
   switching = false;
   private aborts = 0;
@@ -29,7 +29,9 @@ export class Agent implements AgentPort {
     if (runtime.closed) return;
     const [idle, starts] = [ctx.isIdle(), turns.starts];
     if (aborts !== this.aborts) return idle ? runtime.send({ type: "turn_ended", how: "aborted" }) : undefined;
-    pi.sendUserMessage([{ type: "text", text }, ...this.images.splice(0)], { deliverAs: "steer" });
+    pi.sendUserMessage([{ type: "text", text }, ...this.attached], { deliverAs: "steer" });
+    // A loop that starts each iteration afresh would lose it otherwise.
+    if (!runtime.state.loops.run?.options.fresh) this.attached = [];
     if (!ctx.model || !ctx.modelRegistry.hasConfiguredAuth(ctx.model)) {
       throw new Error("no model is set up, or it has no API key");
     }
@@ -59,14 +61,12 @@ export class Agent implements AgentPort {
   }
 
   async useModel({ model: name, thinking }: ModelChoice): Promise<void> {
-    const { pi, ctx, runtime } = this.session;
+    const { pi, runtime } = this.session;
     if (runtime.closed) return;
     const current = this.model().model;
     this.switching = true;
     try {
-      const models = ctx.modelRegistry.getAvailable();
-      const model = models.find(({ provider, id }) => `${provider}/${id}` === name) ??
-        models.find(({ id }) => id === name);
+      const model = this.find(name);
       const isSet = name === undefined || name === current || (model && await pi.setModel(model));
       if (thinking !== undefined) pi.setThinkingLevel(thinking as Parameters<Pi["setThinkingLevel"]>[0]);
       if (!isSet) throw new Error(`The model ${name} is unknown or has no API key, so ${current} stays in use.`);
@@ -77,6 +77,26 @@ export class Agent implements AgentPort {
     }
   }
 
+  async complete(
+    { system, prompt, model: name }: { system: string; prompt: string; model?: string },
+    signal: AbortSignal,
+  ): Promise<{ text: string; tokens: number; cost: number }> {
+    const { ctx } = this.session;
+    const model = name === undefined ? ctx.model : this.find(name);
+    if (!model) throw new Error(`the model ${name} is unknown or has no API key`);
+    const context = {
+      systemPrompt: system,
+      messages: [{ role: "user" as const, content: prompt, timestamp: Date.now() }],
+    };
+    const { content, usage, stopReason, errorMessage } = await askModel(ctx.modelRegistry, model, context, signal);
+    if (stopReason === "error" || stopReason === "aborted") throw new Error(errorMessage ?? stopReason);
+    return { text: textOf(content), ...usedBy(usage) };
+  }
+
+  wrapCommand(command: string): string {
+    return asPiRuns(this.session.ctx, command);
+  }
+
   describeTool(tool: string): Pick<ToolCall, "readOnly" | "childrenGated"> {
     const { pi } = this.session;
     const readOnly = RELAYS.includes(tool) ||
@@ -84,8 +104,8 @@ export class Agent implements AgentPort {
     return { readOnly, childrenGated: tool === "subagent" && childrenAreGated(pi) };
   }
 
-  resolvePath(given: string): string {
-    return toolPath(this.session.ctx, given);
+  resolvePaths(given: string): string[] {
+    return toolPaths(this.session.ctx.cwd, given);
   }
 
   findSubagents(): { obstacle?: string; missing: string[] } {
@@ -94,5 +114,10 @@ export class Agent implements AgentPort {
 
   copyAgents(names: readonly string[]): string {
     return copyAgents(names);
+  }
+
+  private find(name: string | undefined): Context["model"] {
+    const models = this.session.ctx.modelRegistry.getAvailable();
+    return models.find(({ provider, id }) => `${provider}/${id}` === name) ?? models.find(({ id }) => id === name);
   }
 }

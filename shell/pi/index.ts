@@ -2,30 +2,30 @@
 import { COMMANDS, completeMode, printable } from "../../mod.ts";
 import { realPath, Runtime } from "../runtime/mod.ts";
 import { Agent } from "./agent.ts";
+import { beforeCompact, countCompaction } from "./compaction.ts";
 import { findConflicts } from "./conflicts.ts";
-import { CONFIG_FOLDER, dataFolder, editedModes, lineageOf, piFiles } from "./own_files.ts";
+import { onCommand, onInput } from "./input.ts";
+import { CONFIG_FOLDER, dataFolder, editedModes, piFiles } from "./own_files.ts";
 import { textComponent } from "./render.ts";
-import { isSubagent } from "./subagents.ts";
+import { isSubagent, usedByTool } from "./subagents.ts";
 import { registerTools } from "./tools.ts";
-import { historyOf, refOf, REPORT, storeOf, withNotices, withoutReports } from "./transcript.ts";
-import { type Context, type Pi, textOf } from "./types.ts";
+import { historyOf, lineageOf, refOf, REPORT, storeOf, withNotices, withoutReports } from "./transcript.ts";
+import { type PiSession, resetTimeOf, Turns } from "./turns.ts";
+import { type Context, type Pi, textOf, usedBy } from "./types.ts";
 import { Ui } from "./ui.ts";
-import { flagMode, onContext, type PiSession, registerFlags, Turns } from "./versions.ts";
+import { flagMode, lacksForLoops, onContext, registerFlags } from "./versions.ts";
 
 class Session implements PiSession {
   readonly turns: Turns = new Turns(this);
   readonly agent: Agent = new Agent(this);
   readonly ui: Ui;
   readonly runtime: Runtime;
-  /** Names a session that has no file, and its forks. */
   readonly lineage: string;
 
   constructor(readonly pi: Pi, readonly ctx: Context, reason: string) {
     const isStartup = reason === "startup";
-    this.lineage = reason === "fork" || reason === "reload"
-      ? last?.lineage ?? ctx.sessionManager.getSessionId()
-      : ctx.sessionManager.getSessionId();
-    this.ui = new Ui(pi, ctx, () => this.runtime.send({ type: "escape_pressed" }));
+    this.lineage = lineageOf(pi, ctx, reason === "fork" ? last?.lineage : undefined);
+    this.ui = new Ui(pi, ctx, () => this.runtime, () => this.turns.aborted);
     const isSamePlace = !isStartup && last?.runtime.state.session.setup.cwd === realPath(ctx.cwd);
     this.runtime = new Runtime({
       cwd: ctx.cwd,
@@ -34,13 +34,14 @@ class Session implements PiSession {
       store: storeOf(pi, ctx),
       configFolder: CONFIG_FOLDER,
       dataFolder: dataFolder(),
-      lineage: () => lineageOf(ctx, this.lineage),
+      lineage: this.lineage,
       files: (root) => piFiles(ctx, root),
       modeFiles: editedModes,
       // Flags keep their values through `/new`, `/fork` and `/reload`, where the branch decides instead.
       flag: isStartup ? flagMode(pi) : undefined,
       flagName: "--agent-mode",
       isSubagent: isSubagent(),
+      noLoops: lacksForLoops(pi, ctx),
       previous: isSamePlace ? last?.runtime.state.modes.config : undefined,
     });
   }
@@ -51,8 +52,8 @@ let last: Session | undefined;
 
 async function open(pi: Pi, ctx: Context, reason: string): Promise<Session> {
   const session = new Session(pi, ctx, reason);
-  const conflicts = findConflicts(pi, registerTools(pi, session.runtime));
   await (last = session).runtime.start();
+  const conflicts = findConflicts(pi, registerTools(pi, session.runtime));
   for (const conflict of conflicts) session.ui.notify(printable(conflict), "warning");
   return session;
 }
@@ -60,12 +61,9 @@ async function open(pi: Pi, ctx: Context, reason: string): Promise<Session> {
 export default function gearbox(pi: Pi): void {
   let opened: Promise<Session> | undefined;
   let session: Session | undefined;
-  /** Opening is shared, as the old host starts a session twice, and lazy, as a program that embeds Pi may not start one. */
+  /** Opening is shared, as Pi 0.73 starts a session twice, and lazy, as a program that embeds Pi may not start one. */
   const use = async (ctx: Context, reason = "startup"): Promise<Session> =>
     session ??= await (opened ??= open(pi, ctx, reason));
-
-  /** With no UI, Pi exits when the handler returns. With one, it takes no input until then. */
-  const finish = ({ ctx, runtime }: Session): Promise<void> => ctx.hasUI ? runtime.idle() : runtime.atRest();
 
   /** Brings the core up to date before it hears from the user. */
   async function beforeUser(ctx: Context): Promise<Session> {
@@ -75,7 +73,11 @@ export default function gearbox(pi: Pi): void {
   }
 
   registerFlags(pi);
-  pi.registerMessageRenderer(REPORT, ({ content }, _options, theme) => textComponent(String(content), theme, 1));
+  pi.registerMessageRenderer(
+    REPORT,
+    ({ content, details }, _options, theme) =>
+      textComponent(String(content), theme, 1, (details as { format?: string } | undefined)?.format),
+  );
   for (const [name, { description }] of Object.entries(COMMANDS)) {
     pi.registerCommand(name, {
       description,
@@ -84,8 +86,7 @@ export default function gearbox(pi: Pi): void {
         : undefined,
       async handler(args, ctx) {
         const current = await beforeUser(ctx);
-        current.runtime.command(name, args);
-        await finish(current);
+        await onCommand(current, current.agent, name, args);
       },
     });
   }
@@ -98,11 +99,7 @@ export default function gearbox(pi: Pi): void {
   pi.on("input", async ({ source, text, images = [] }, ctx) => {
     if (source === "extension") return { action: "continue" };
     const current = await beforeUser(ctx);
-    current.agent.images = [];
-    const consumed = await current.runtime.typed(text);
-    if (consumed) current.agent.images = images;
-    await (consumed ? finish(current) : current.runtime.idle());
-    return { action: consumed ? "handled" : "continue" };
+    return onInput(current, current.agent, text, images);
   });
 
   pi.on("session_start", async ({ reason }, ctx) => void await use(ctx, reason));
@@ -112,8 +109,12 @@ export default function gearbox(pi: Pi): void {
     await runtime.idle();
   });
   pi.on("session_tree", (_event, ctx) => session?.runtime.send({ type: "branch_changed", history: historyOf(ctx) }));
-  pi.on("session_before_compact", ({ signal }) => session?.turns.compacting(signal));
-  pi.on("session_compact", () => session?.turns.compacted());
+  pi.on("session_before_compact", (event) => session && beforeCompact(session, event));
+  pi.on("session_compact", ({ compactionEntry, fromExtension }, ctx) => {
+    session?.turns.compacted();
+    if (session && (compactionEntry.usage || !fromExtension)) countCompaction(session.runtime, ctx, compactionEntry);
+  });
+  pi.on("session_compact_failed", () => session?.turns.compacted());
   pi.on("session_shutdown", async (_event, ctx) => {
     if (!session) return;
     await (await beforeUser(ctx)).runtime.close();
@@ -130,12 +131,15 @@ export default function gearbox(pi: Pi): void {
   pi.on("agent_start", async (_event, ctx) => (await use(ctx)).turns.started());
   pi.on("agent_end", ({ messages }) => void session?.turns.attemptEnded(messages));
   pi.on("agent_settled", ({ aborted }) => session?.turns.settled(aborted));
-  // Only now has the old host stored the user's message.
+  // Only now has Pi 0.73 stored the user's message.
   pi.on("message_start", ({ message }) => message.role === "assistant" ? session?.runtime.flush() : undefined);
   pi.on("message_end", ({ message }) => {
     if (message.role !== "assistant") return;
-    const { totalTokens: tokens = 0, cost } = message.usage ?? {};
-    session?.runtime.send({ type: "reply_received", text: textOf(message.content), tokens, cost: cost?.total ?? 0 });
+    const failed = message.stopReason === "error";
+    session?.runtime.send({ type: "reply_received", text: textOf(message.content), ...usedBy(message.usage), failed });
+  });
+  pi.on("after_provider_response", ({ status, headers }) => {
+    if (session) session.turns.resetAt = status >= 400 ? resetTimeOf(headers) : undefined;
   });
   onContext(pi, async (all, ctx) => {
     const { runtime, turns } = await use(ctx);
@@ -154,9 +158,12 @@ export default function gearbox(pi: Pi): void {
     if (admission.command !== undefined) given.command = admission.command;
     return undefined;
   });
-  pi.on("tool_result", async ({ toolCallId, content, isError }) => {
-    const { before, after } = await session?.runtime.finished(toolCallId, isError) ?? {};
+  pi.on("tool_result", async (event) => {
+    const { toolCallId, content, isError, structuredContent } = event;
+    const { before, after } = await session?.runtime.finished(toolCallId, isError, usedByTool(event)) ?? {};
     const block = (text?: string): { type: "text"; text: string }[] => text ? [{ type: "text", text }] : [];
-    return before || after ? { content: [...block(before), ...content, ...block(after)] } : undefined;
+    return before || after
+      ? { content: [...block(before), ...content, ...block(after)], structuredContent }
+      : undefined;
   });
 }

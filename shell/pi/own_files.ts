@@ -1,7 +1,7 @@
 /** Where Pi and this package keep their files. */
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { BUILTIN_CONFIG, type HostFiles } from "../../mod.ts";
@@ -22,27 +22,6 @@ export function agentDir(): string {
 
 export function dataFolder(): string {
   return join(agentDir(), "gearbox");
-}
-
-/** The file of the first session in a line of forks. A session that is not stored goes by `otherwise`. */
-export function lineageOf({ sessionManager }: Context, otherwise: string): string {
-  const line = [sessionManager.getSessionFile() ?? otherwise];
-  for (
-    let parent = sessionManager.getHeader()?.parentSession;
-    parent && !line.includes(parent);
-    parent = parentOf(parent)
-  ) {
-    line.push(parent);
-  }
-  return basename(line.at(-1)!);
-}
-
-function parentOf(sessionFile: string): string | undefined {
-  try {
-    return JSON.parse(readFileSync(sessionFile, "utf8").split("\n", 1)[0]!).parentSession;
-  } catch {
-    return undefined;
-  }
 }
 
 export function isOurs(path: string): boolean {

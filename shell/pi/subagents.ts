@@ -3,7 +3,7 @@ import { constants, copyFileSync, existsSync, mkdirSync, readdirSync } from "nod
 import { join } from "node:path";
 import process from "node:process";
 import { agentDir, isOurs, PACKAGE_ROOT } from "./own_files.ts";
-import type { Pi } from "./types.ts";
+import { type Pi, type Reply, usedBy } from "./types.ts";
 
 const NO_TOOL = "Orchestrator mode delegates with a `subagent` tool, and there is none. " +
   "On Pi 1.x, run `pi install npm:pi-subagents`; on any Pi, install its example in examples/extensions/subagent.";
@@ -45,4 +45,18 @@ export function copyAgents(names: readonly string[]): string {
     copyFileSync(join(PACKAGE_ROOT, "agents", `${name}.md`), join(folder, `${name}.md`), constants.COPYFILE_EXCL);
   }
   return folder;
+}
+
+type Spent = Partial<Record<"input" | "output" | "cacheRead" | "cacheWrite" | "cost", number>>;
+
+/** What a tool's own models used: as Pi reports it, or as the subagent extensions put it in their details. */
+export function usedByTool(
+  { usage, details }: { usage?: Reply["usage"]; details?: unknown },
+): { tokens: number; cost: number } | undefined {
+  if (usage) return usedBy(usage);
+  const results = (details as { results?: { usage?: Spent }[] } | undefined)?.results;
+  if (!Array.isArray(results)) return undefined;
+  const total = (...keys: (keyof Spent)[]): number =>
+    results.flatMap((result) => keys.map((key) => Number(result?.usage?.[key]) || 0)).reduce((a, b) => a + b, 0);
+  return { tokens: total("input", "output", "cacheRead", "cacheWrite"), cost: total("cost") };
 }

@@ -1,5 +1,5 @@
 /** Registers the package's tools. It is done as the session starts, when it can be seen which names are taken. */
-import { TOOLS } from "../../mod.ts";
+import { tidyInput, toolsFor } from "../../mod.ts";
 import type { Runtime } from "../runtime/mod.ts";
 import { textComponent } from "./render.ts";
 import { type Pi, type Source, textOf } from "./types.ts";
@@ -8,7 +8,7 @@ import { type Pi, type Source, textOf } from "./types.ts";
 export function registerTools(pi: Pi, runtime: Runtime): Source[] {
   const others = pi.getAllTools();
   const holders: Source[] = [];
-  for (const { name, description, parameters, replaceable } of TOOLS) {
+  for (const { name, description, parameters, replaceable } of toolsFor(runtime.state.modes.config)) {
     const holder = others.find((tool) => tool.name === name);
     if (holder && !replaceable) holders.push(holder.sourceInfo);
     if (holder) continue;
@@ -17,6 +17,7 @@ export function registerTools(pi: Pi, runtime: Runtime): Source[] {
       label: name,
       description,
       parameters,
+      prepareArguments: (input) => tidyInput({ parameters }, input) as never,
       // A checkpoint's checks must see the edits that were batched before it.
       executionMode: "sequential",
       async execute(_id, input) {

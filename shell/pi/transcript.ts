@@ -4,6 +4,7 @@ import type { StorePort } from "../runtime/mod.ts";
 import { type Context, type Message, type Pi, textOf } from "./types.ts";
 
 const ENTRY = "pi-gearbox";
+const LINEAGE = "pi-gearbox-lineage";
 export const REPORT = "pi-gearbox-report";
 
 export function historyOf(ctx: Context): HistoryItem[] {
@@ -40,14 +41,24 @@ export function withNotices(
   { drop, notices }: Extract<Reply, { type: "use_context" }>,
 ): Message[] {
   const groups = messages.map((message, i): Message[] => i >= drop || message.role === "system" ? [message] : []);
+  // Some chat templates refuse two user messages in a row, so a notice joins the one before it.
   for (const { after, text } of notices) {
-    groups[after]!.push({
-      role: "custom",
-      customType: ENTRY,
-      content: text,
-      display: false,
-      timestamp: messages[after]!.timestamp,
-    });
+    const [group, block] = [groups[after]!, { type: "text", text } as const];
+    const last = group.at(-1);
+    if (last?.role !== "user") group.push({ role: "user", content: [block], timestamp: messages[after]!.timestamp });
+    else {
+      const own = typeof last.content === "string" ? [{ ...block, text: last.content }] : last.content;
+      group[group.length - 1] = { ...last, content: [...own, { ...block, text: `\n${text}` }] };
+    }
   }
   return groups.flat();
+}
+
+/** The name that a session shares with its forks. A fork keeps it in an entry, as Pi does not always record the parent. */
+export function lineageOf(pi: Pi, { sessionManager }: Context, forkedFrom: string | undefined): string {
+  const kept = sessionManager.getEntries().find((entry) => entry.type === "custom" && entry.customType === LINEAGE);
+  if (kept?.type === "custom") return String(kept.data);
+  if (forkedFrom !== undefined) pi.appendEntry(LINEAGE, forkedFrom);
+  const file = sessionManager.getHeader()?.parentSession ?? sessionManager.getSessionFile();
+  return forkedFrom ?? file?.split("/").at(-1) ?? sessionManager.getSessionId();
 }

@@ -1,9 +1,10 @@
 /** Pi's UI, as the runtime's port. */
 import process from "node:process";
 import type { Question, Summary, View } from "../../mod.ts";
-import type { UiPort } from "../runtime/mod.ts";
+import type { Runtime, UiPort } from "../runtime/mod.ts";
 import { attachBorder } from "./border.ts";
-import { painter } from "./render.ts";
+import { fit, painter } from "./render.ts";
+import { onTermination } from "./signals.ts";
 import { REPORT } from "./transcript.ts";
 import type { Context, Pi } from "./types.ts";
 import { outputMode } from "./versions.ts";
@@ -14,9 +15,15 @@ export class Ui implements UiPort {
   readonly setEditor: UiPort["setEditor"];
   private readonly mode: string;
   private readonly cleanUps: (() => void)[] = [];
+  private stopListening: (() => void) | undefined;
   private exitCode: number | undefined;
 
-  constructor(private readonly pi: Pi, private readonly ctx: Context, onEscape: () => void) {
+  constructor(
+    private readonly pi: Pi,
+    private readonly ctx: Context,
+    private readonly runtime: () => Runtime,
+    private readonly hasAborted: () => boolean,
+  ) {
     this.mode = outputMode(ctx);
     if (ctx.hasUI) {
       this.ask = (question, signal) => this.open(question, { signal });
@@ -25,7 +32,9 @@ export class Ui implements UiPort {
     if (this.mode !== "tui") return;
     // Between two turns of a loop, Pi has nothing to abort, and so says nothing of Esc.
     const listening = ctx.ui.onTerminalInput((key) => {
-      if ((key === "\x1b" || key === "\x1b[27u") && this.view?.busy && ctx.isIdle()) onEscape();
+      if ((key === "\x1b" || key === "\x1b[27u") && this.view?.busy && !ctx.signal) {
+        runtime().send({ type: "escape_pressed" });
+      }
       return undefined;
     });
     this.cleanUps.push(attachBorder(ctx, () => this.view), listening);
@@ -36,13 +45,13 @@ export class Ui implements UiPort {
     else process.stderr.write(`${text}\n`);
   }
 
-  print(text: string): void {
+  print(text: string, format?: string): void {
     const { pi, ctx } = this;
     // Pi diverts the `write` of `process.stdout` to stderr, and in JSON mode that stream is not ours.
     const stream = this.mode === "print" ? process.stdout : process.stderr;
     if (!ctx.hasUI) return void Object.getPrototypeOf(stream).write.call(stream, `${text}\n`);
-    // In a turn, the old host would take the message for a reason to make one more request.
-    if (ctx.isIdle()) pi.sendMessage({ customType: REPORT, content: text, display: true });
+    // In a turn, Pi 0.73 would take the message for a reason to make one more request.
+    if (ctx.isIdle()) pi.sendMessage({ customType: REPORT, content: text, display: true, details: { format } });
     else ctx.ui.notify(text, "info");
   }
 
@@ -56,10 +65,20 @@ export class Ui implements UiPort {
     for (const key of ["plan", "loop"] as const) {
       if (view[key].join("\n") === (shown?.[key].join("\n") ?? "") && !(moved && view[key].length > 0)) continue;
       moved = true;
-      const lines = view[key].map((line) => this.mode === "tui" ? painter(line, ui.theme)(line) : line);
-      ui.setWidget(`gearbox-${key}`, lines.length > 0 ? lines : undefined);
+      const lines = view[key];
+      const render = (width: number): string[] =>
+        lines.map((line) => ` ${painter(line, ui.theme)(fit(line, width - 2))}`);
+      if (this.mode === "tui" && lines.length > 0) ui.setWidget(`gearbox-${key}`, () => ({ render, invalidate() {} }));
+      else ui.setWidget(`gearbox-${key}`, lines.length > 0 ? lines.map((line) => fit(line, 120)) : undefined);
     }
+    if (view.busy) this.stopListening ??= onTermination(this.runtime());
+    else this.stopListening = void this.stopListening?.();
     this.view = view;
+  }
+
+  /** A bell, and the notification that many terminals make of OSC 9. */
+  alert(text: string): void {
+    if (this.mode === "tui") process.stdout.write(`\x07\x1b]9;pi-gearbox: ${text}\x07`);
   }
 
   announce(summary: Summary): void {
@@ -67,13 +86,16 @@ export class Ui implements UiPort {
   }
 
   setExitCode(code: number): void {
-    // Set any earlier, the code would give way to Pi's own 1 for an aborted reply.
-    if (!this.ctx.hasUI && this.exitCode === undefined) process.once("exit", () => process.exitCode = this.exitCode);
+    // Set any earlier, the code would give way to Pi's own 1 for a reply that a loop aborted. A signal's code stays.
+    const decide = (own: number): void => {
+      if (own <= 1) process.exitCode = this.exitCode || (this.hasAborted() ? 0 : own);
+    };
+    if (!this.ctx.hasUI && this.exitCode === undefined) process.once("exit", decide);
     this.exitCode = code;
   }
 
   close(): void {
-    for (const cleanUp of this.cleanUps) cleanUp();
+    for (const cleanUp of [...this.cleanUps, this.stopListening]) cleanUp?.();
   }
 
   private async open(

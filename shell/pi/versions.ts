@@ -1,19 +1,15 @@
-/** All that differs between the old host (`@mariozechner`, 0.73) and the new (`@earendil-works`, 1.x). */
-import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+/**
+ * All that differs between Pi's versions. Each feature is found out by itself, from what is there or from an event that
+ * has been seen, and nothing that a promise needs waits for an event that may never come.
+ */
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join, resolve } from "node:path";
 import process from "node:process";
-import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
-import { expandHome, type Runtime } from "../runtime/mod.ts";
-import { agentDir } from "./own_files.ts";
-import type { Context, Message, Pi } from "./types.ts";
-
-/** The old host says nothing when a compaction fails. */
-const LONGEST_COMPACTION = 180_000;
-
-function isNew(ctx: Context): boolean {
-  return ctx.mode !== undefined;
-}
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { BUILTIN_CONFIG } from "../../mod.ts";
+import { expandHome, realPath } from "../runtime/mod.ts";
+import type { BeforeCompact, Compaction, Context, Message, Pi, Reply } from "./types.ts";
 
 function valuesOfModeFlag(): string[] {
   return process.argv.filter((_, i) => process.argv[i - 1] === "--mode");
@@ -26,141 +22,118 @@ export function outputMode(ctx: Context): string {
 
 /** `--mode` is Pi's own flag, and Pi exits if two extensions register one name, so it is claimed only when used. */
 export function registerFlags(pi: Pi): void {
-  pi.registerFlag("agent-mode", {
-    type: "string",
-    description: "Start in this mode: yolo, plan, code, ask, orchestrator, arch",
-  });
+  const description = `Start in this mode: ${BUILTIN_CONFIG.modes.map(({ mode }) => mode).join(", ")}`;
+  pi.registerFlag("agent-mode", { type: "string", description });
   if (process.argv.some((arg) => arg.startsWith("--mode="))) pi.registerFlag("mode", { type: "string" });
 }
 
-/** The old host drops `--mode plan` silently; the new one refuses it. */
+/** Pi 0.73 drops `--mode plan` silently; later ones refuse it. */
 export function flagMode(pi: Pi): string | undefined {
   const given = [pi.getFlag("agent-mode"), pi.getFlag("mode"), ...valuesOfModeFlag()];
   return given.find((value): value is string => typeof value === "string" && !["text", "json", "rpc"].includes(value));
 }
 
-/** The path that the host's `write` and `edit` make of what the model gave. */
-export function toolPath(ctx: Context, given: string): string {
-  if (isNew(ctx)) return resolve(ctx.cwd, given.startsWith("file://") ? fileURLToPath(given) : expandHome(given));
-  const path = expandHome(given.replace(/^@/, "").replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " "));
-  return path.startsWith("/") ? path : resolve(ctx.cwd, path);
+/** Versions differ on a leading `@`, on odd spaces and on file URLs, so a path is judged in every way that one reads it. */
+export function toolPaths(cwd: string, given: string): string[] {
+  const tidied = given.replace(/^@/, "").replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ");
+  const spellings = [given, tidied].flatMap((path) =>
+    path.startsWith("file:///") ? [fileURLToPath(path), path] : [expandHome(path)]
+  );
+  // Pi 0.73 leaves the `..` of an absolute path to the file system.
+  return [...new Set(spellings.flatMap((path) => [resolve(cwd, path), ...path.startsWith("/") ? [path] : []]))];
 }
 
-/** On the new host, a change made in `context` would fold later system messages into the first, and cost the cache. */
-export function onContext(pi: Pi, rewrite: (messages: Message[], ctx: Context) => Promise<Message[]>): void {
-  pi.on("context", async (event, ctx) => isNew(ctx) ? undefined : { messages: await rewrite(event.messages, ctx) });
-  pi.on("context_with_system", async (event, ctx) => ({ messages: await rewrite(event.messages, ctx) }));
-}
-
-interface Parts {
-  readonly ctx: Context;
-  readonly runtime: Runtime;
-}
-
-/** One session of Pi's, as the parts of the adapter share it. */
-export interface PiSession extends Parts {
-  readonly pi: Pi;
-  readonly turns: Turns;
+/** Why loops cannot run in this Pi, if it lacks something without which they could not be stopped. */
+export function lacksForLoops(pi: Pi, ctx: Context): string | undefined {
+  const needed = { "ctx.abort": ctx.abort, "ctx.isIdle": ctx.isIdle, "pi.sendUserMessage": pi.sendUserMessage };
+  const missing = [
+    ...Object.entries(needed).filter(([, value]) => typeof value !== "function").map(([name]) => name),
+    ..."signal" in ctx ? [] : ["ctx.signal"],
+  ];
+  return missing.length > 0
+    ? `This Pi lacks ${missing.join(" and ")}, so a loop could not be stopped in it. Update Pi.`
+    : undefined;
 }
 
 /**
- * Tells the core when a turn starts and when it is really over. The new host has an event for that. The old one ends a
- * turn at each failed attempt and compacts after it, so there this waits to see whether the turn goes on.
+ * Calls `rewrite` once for each request. Where Pi has system messages in mid-conversation, a change made in `context`
+ * would fold them into the first and cost the cache, so there it is made in `context_with_system`.
  */
-export class Turns {
-  /** Counts starts, so that a wait can tell that it has been overtaken. */
-  starts = 0;
-  private error: string | undefined;
-  private aborted = false;
-  private failures = 0;
-  private ending = false;
-  private compactingUntil = 0;
-  private watched: AbortSignal | undefined;
+export function onContext(pi: Pi, rewrite: (messages: Message[], ctx: Context) => Promise<Message[]>): void {
+  let withSystem: boolean | undefined;
+  let deferred = false;
+  pi.on("context", async (event, ctx) => {
+    if (deferred) withSystem = false;
+    const isSystem = (entry: { type: string; message?: Message }): boolean => entry.message?.role === "system";
+    deferred = withSystem ?? ctx.sessionManager.getBranch().filter(isSystem).length > 1;
+    return deferred ? undefined : { messages: await rewrite(event.messages, ctx) };
+  });
+  pi.on("context_with_system", async (event, ctx) => {
+    const isDue = deferred;
+    [withSystem, deferred] = [true, false];
+    return isDue ? { messages: await rewrite(event.messages, ctx) } : undefined;
+  });
+}
 
-  constructor(private readonly session: Parts) {}
+/** A module of the running Pi, which is loaded already. Importing it by name would make Pi transpile this bundle. */
+async function ownModule<T>(name: "pi-coding-agent" | "pi-ai"): Promise<T | undefined> {
+  const cli = realPath(process.argv[1] ?? "/");
+  const folders = createRequire(cli).resolve.paths(name) ?? [];
+  const candidates = name === "pi-ai"
+    ? folders.flatMap((folder) =>
+      ["@mariozechner", "@earendil-works"].map((scope) => join(folder, scope, name, "dist/index.js"))
+    )
+    : existsSync(join(dirname(cli), "core/compaction"))
+    ? [join(dirname(cli), "index.js")]
+    : [];
+  const path = candidates.find((each) => existsSync(each));
+  return path === undefined ? undefined : await import(pathToFileURL(path).href);
+}
 
-  started(): void {
-    this.starts++;
-    [this.error, this.aborted, this.ending, this.compactingUntil] = [undefined, false, false, 0];
-    this.session.runtime.send({ type: "turn_started" });
-  }
+type Registry = Context["modelRegistry"];
+type Asked = Parameters<Registry["streamSimple"]>;
 
-  /** An abort must reach the core at once, as a request or a tool call may be waiting for checks. */
-  watch(signal: AbortSignal | undefined): void {
-    if (!signal || signal === this.watched) return;
-    this.watched = signal;
-    const aborted = (): void => {
-      this.aborted = true;
-      this.session.runtime.send({ type: "escape_pressed" });
-      // When `/compact` aborts a turn, the old host sends no further event.
-      void this.attemptEnded([]);
-    };
-    if (signal.aborted) aborted();
-    else signal.addEventListener("abort", aborted, { once: true });
-  }
+async function authOf(registry: Registry, model: Asked[0]): Promise<{ apiKey?: string; headers?: object }> {
+  const auth = await registry.getApiKeyAndHeaders(model);
+  if (!auth.ok) throw new Error(auth.error);
+  return { apiKey: auth.apiKey, headers: auth.headers };
+}
 
-  async attemptEnded(messages: readonly Message[]): Promise<void> {
-    const { session, starts } = this;
-    const last = messages.findLast((message) => message.role === "assistant");
-    this.aborted ||= last?.stopReason === "aborted";
-    this.error = last?.stopReason === "error" ? last.errorMessage ?? "unknown error" : undefined;
-    if (session.runtime.closed || isNew(session.ctx)) return;
-    this.ending = true;
-    this.failures = this.error === undefined ? 0 : this.failures + 1;
-    const overtaken = (): boolean => session.runtime.closed || starts !== this.starts || !this.ending;
-    const retryAt = Date.now() + (this.error === undefined ? 0 : this.retryDelay());
-    // A compaction begins a moment after the turn has ended, and resumes the turn a moment after it is done.
-    do await sleep(10); while (
-      !overtaken() && (!session.ctx.isIdle() || this.isCompacting() || (!this.aborted && Date.now() < retryAt))
-    );
-    if (!overtaken()) this.settled(false);
-  }
+/** One request of the package's own. */
+export async function askModel(
+  registry: Registry,
+  model: Asked[0],
+  context: Asked[1],
+  signal: AbortSignal,
+): Promise<Reply> {
+  if (typeof registry.streamSimple === "function") return registry.streamSimple(model, context, { signal }).result();
+  if (typeof registry.complete === "function") return registry.complete(model, context, { signal });
+  const ai = await ownModule<{ completeSimple(...args: unknown[]): Promise<Reply> }>("pi-ai");
+  if (!ai) throw new Error("this Pi lets no extension ask a model");
+  return ai.completeSimple(model, context, { ...await authOf(registry, model), signal });
+}
 
-  settled(aborted: boolean): void {
-    const { error } = this;
-    [this.ending, this.failures] = [false, 0];
-    this.session.runtime.send({
-      type: "turn_ended",
-      how: aborted || this.aborted ? "aborted" : error === undefined ? "finished" : "failed",
-      error,
-    });
-  }
-
-  /** The user may act before the wait above is over. Outside a loop, nothing depends on that wait. */
-  catchUp(): void {
-    if (this.ending && this.session.ctx.isIdle()) this.settled(false);
-  }
-
-  /** The old host cancels a retry without an event. */
-  cancelled(): void {
-    this.aborted = true;
-  }
-
-  compacting(signal: AbortSignal): void {
-    if (isNew(this.session.ctx)) return;
-    this.compactingUntil = Date.now() + LONGEST_COMPACTION;
-    signal.addEventListener("abort", () => [this.compactingUntil, this.aborted] = [0, true], { once: true });
-  }
-
-  compacted(): void {
-    this.compactingUntil = Date.now() + 250;
-  }
-
-  /** Pi takes no prompt now, neither to start a turn nor to steer one. */
-  isCompacting(): boolean {
-    const { ctx } = this.session;
-    return isNew(ctx) ? !ctx.isIdle() && !ctx.signal : Date.now() < this.compactingUntil;
-  }
-
-  /** How long the old host may take to try again, by its settings. */
-  private retryDelay(): number {
-    const retry = { enabled: true, maxRetries: 3, baseDelayMs: 2000 };
-    for (const folder of [agentDir(), join(this.session.ctx.cwd, ".pi")]) {
-      try {
-        Object.assign(retry, JSON.parse(readFileSync(join(folder, "settings.json"), "utf8")).retry);
-      } catch { /* Pi's defaults hold */ }
-    }
-    return 500 +
-      (retry.enabled && this.failures <= retry.maxRetries ? retry.baseDelayMs * 2 ** (this.failures - 1) : 0);
-  }
+/**
+ * A Pi that does not say why it compacts also says nothing when that fails, and cannot be made to stop. There the
+ * compaction is run from here, with Pi's own code. The result is undefined where Pi should do it itself.
+ */
+export async function compactInView(
+  pi: Pi,
+  event: BeforeCompact,
+  ctx: Context,
+  signal: AbortSignal,
+): Promise<Compaction | undefined> {
+  const host = event.reason === undefined &&
+    await ownModule<{ compact(...args: unknown[]): Promise<Compaction> }>("pi-coding-agent");
+  if (!host || !ctx.model) return undefined;
+  const { apiKey, headers } = await authOf(ctx.modelRegistry, ctx.model);
+  return host.compact(
+    event.preparation,
+    ctx.model,
+    apiKey,
+    headers,
+    event.customInstructions,
+    signal,
+    pi.getThinkingLevel(),
+  );
 }

@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import { namedTargets } from "../../core/guard/file_tools.ts";
 import type { ToolCall } from "../../core/guard/rules.ts";
+import type { Usage } from "../../core/loop/loop.ts";
 import { FILE_TOOLS } from "../../core/modes/mode.ts";
 import { needsFacts } from "../../core/state.ts";
 import { realPath } from "./disk.ts";
@@ -14,7 +15,7 @@ export type Admission =
   | { readonly allowed: false; readonly reason: string };
 
 export class Gate {
-  private readonly running = new Map<string, { call: ToolCall; enclosure?: Enclosure }>();
+  private readonly running = new Map<string, { call: ToolCall; enclosure?: Enclosure; reports: number }>();
 
   constructor(private readonly performer: Performer) {}
 
@@ -27,14 +28,22 @@ export class Gate {
     const enclosure = verdict.type === "allow"
       ? undefined
       : await (await this.commands()).enclose(String(input.command), verdict);
-    this.running.set(callId, { call, enclosure });
+    this.running.set(callId, { call, enclosure, reports: this.performer.children.lines });
     return { allowed: true, command: enclosure?.command };
   }
 
-  async finished(callId: string, failed: boolean): Promise<{ before?: string; after?: string }> {
+  async finished(
+    callId: string,
+    failed: boolean,
+    used?: Omit<Usage, "time">,
+  ): Promise<{ before?: string; after?: string }> {
     const running = this.running.get(callId);
     if (!running) return {};
     this.running.delete(callId);
+    this.performer.countChildren();
+    if (used && running.reports === this.performer.children.lines) {
+      this.performer.driver.send({ type: "usage_reported", ...used });
+    }
     const found = await running.enclosure?.close();
     const { call } = running;
     return this.performer.driver.ask(
@@ -58,7 +67,8 @@ export class Gate {
     const { agent, cwd } = this.performer.driver.host;
     if (tool === "bash") return (await this.commands()).describe(String(input.command));
     if (!FILE_TOOLS.includes(tool)) return { tool, text: JSON.stringify(input), ...agent.describeTool?.(tool) };
-    const locate = (path: string): string => realPath(agent.resolvePath?.(path) ?? resolve(cwd, path));
+    const locate = (path: string): string[] =>
+      (agent.resolvePaths?.(path) ?? [resolve(cwd, path)]).map((each) => realPath(each));
     return { tool, paths: namedTargets(tool, input, locate) };
   }
 }

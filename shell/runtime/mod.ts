@@ -10,3 +10,4 @@ export { Runtime } from "./runtime.ts";
 export type { Admission } from "./gate.ts";
 export type { AgentPort, Host, StorePort, UiPort } from "./ports.ts";
 export { expandHome, realPath } from "./disk.ts";
+export { type ProveRequest, proveWork } from "./proof/standalone.ts";

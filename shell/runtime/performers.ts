@@ -3,7 +3,8 @@ import process from "node:process";
 import { CEILING_VARIABLE, writeCeilings } from "../../core/modes/inheritance.ts";
 import type { Effect, Question, Reply, View } from "../../core/protocol/effect.ts";
 import { writeEntry } from "../../core/protocol/entry.ts";
-import { printable } from "../../core/util/text.ts";
+import { oneLine, printable } from "../../core/util/text.ts";
+import { ChildUsage } from "./child_usage.ts";
 import { ConfigFiles } from "./config_files.ts";
 import { messageOf } from "./disk.ts";
 import { Driver } from "./driver.ts";
@@ -28,6 +29,7 @@ function shownSafely(question: Question): Question {
 export class Performer {
   readonly driver: Driver;
   readonly config: ConfigFiles;
+  readonly children: ChildUsage = new ChildUsage();
   private readonly table: Performers<Effect>;
   private loaded: Promise<Workspace> | undefined;
   private switched: Promise<unknown> = Promise.resolve();
@@ -69,8 +71,8 @@ export class Performer {
 
       show: ({ view }) => this.show(view),
       notify: ({ text, level }) => driver.tell(text, level),
-      // A report tells the user that the files are theirs again, so the agent's last snapshot comes first.
-      print: ({ text }) => this.snapshotsTaken().then(() => driver.closed || ui.print(printable(text))),
+      print: ({ text, format }) => ui.print(printable(text), format),
+      alert: ({ text }) => ui.alert?.(oneLine(printable(text), 200)),
       set_editor: ({ text }) => ui.setEditor ? ui.setEditor(printable(text)) : ui.print(printable(text)),
       open_dialog: ({ dialog, question }) => void this.openDialog(dialog, question),
       close_dialog: () => this.dialog?.abort(),
@@ -98,6 +100,10 @@ export class Performer {
       run_checks: inWorkspace,
       cancel_checks: inWorkspace,
       prove: inWorkspace,
+      review: inWorkspace,
+      revert: inWorkspace,
+      gather_report: inWorkspace,
+      read_diff: inWorkspace,
       list_rewind: inWorkspace,
       rewind: inWorkspace,
     };
@@ -122,6 +128,7 @@ export class Performer {
 
   async close(): Promise<void> {
     clearInterval(this.clock);
+    this.children.follow(false);
     await (await this.loaded)?.close().catch((error) => this.driver.fail(error));
     await this.driver.idle();
     this.driver.closed = true;
@@ -139,9 +146,21 @@ export class Performer {
     }
   }
 
+  /** Tells the core what child processes have used since it last heard. */
+  countChildren(): void {
+    const used = this.children.read();
+    if (used) this.driver.send({ type: "usage_reported", ...used });
+  }
+
+  private tick(): void {
+    this.countChildren();
+    this.driver.send({ type: "clock_ticked" });
+  }
+
   private show(view: View): void {
-    if (view.busy) this.clock ??= setInterval(() => this.driver.send({ type: "clock_ticked" }), TICK);
+    if (view.busy) this.clock ??= setInterval(() => this.tick(), TICK);
     else this.clock = void clearInterval(this.clock);
+    this.children.follow(view.busy);
     const { status, label, plan, loop } = view;
     const safe = {
       status: printable(status),

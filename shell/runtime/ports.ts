@@ -17,10 +17,17 @@ export interface AgentPort {
   model?(): ModelChoice;
   /** Changes the model. A later prompt waits for this. */
   useModel?(choice: ModelChoice): Promise<void>;
+  /** Asks a model one question, in a context of its own and with no tools. `--review` needs this. */
+  complete?(
+    request: { readonly system: string; readonly prompt: string; readonly model?: string },
+    signal: AbortSignal,
+  ): Promise<{ readonly text: string; readonly tokens: number; readonly cost: number }>;
   /** What is known of a tool that is neither `bash` nor a file tool. */
   describeTool?(name: string): Pick<ToolCall, "readOnly" | "childrenGated">;
-  /** The absolute path that the file tools make of what the model gave. By default it is resolved from `cwd`. */
-  resolvePath?(given: string): string;
+  /** Each absolute path that the file tools may make of what the model gave. By default it is resolved from `cwd`. */
+  resolvePaths?(given: string): readonly string[];
+  /** A check's command for bash, with whatever the agent's own commands get, such as a prefix or a longer `PATH`. */
+  wrapCommand?(command: string): string;
   /** Why nothing can be delegated, or which of the package's agents have to be copied first. */
   findSubagents?(): { readonly obstacle?: string; readonly missing: readonly string[] };
   /** Copies those agents, and says where to. */
@@ -32,7 +39,9 @@ export interface UiPort {
   /** Shows a short message. */
   notify(text: string, level: "info" | "warning" | "error"): void;
   /** Shows a report, which the model must not see. */
-  print(text: string): void;
+  print(text: string, format?: "diff" | "markdown"): void;
+  /** Gets the attention of a user who is looking elsewhere. */
+  alert?(text: string): void;
   /** Asks the user, until `signal` withdraws the question. Without this there is no UI, and nothing is asked. */
   ask?(question: Question, signal: AbortSignal): Promise<number | boolean | string | undefined>;
   /** Shows the status and the widgets. */
@@ -68,7 +77,7 @@ export interface Host {
   /** Where snapshots are kept, out of the agent's reach. The default is `~/.local/state/pi-gearbox`. */
   readonly dataFolder?: string;
   /** A name that this session shares with its forks, and keeps when it is resumed. Rewinds are undone within it. */
-  lineage?(): string;
+  readonly lineage?: string;
   /** The host's own files, which the agent may not change, given the project's root. */
   files?(root: string): HostFiles;
   /** Mode files that are read before the user's. */
@@ -77,6 +86,8 @@ export interface Host {
   readonly flag?: string;
   /** The name of the option that gives it. */
   readonly flagName?: string;
+  /** Why this host cannot run loops, if it cannot. The user is told at the start. */
+  readonly noLoops?: string;
   /** This process is a subagent, so it opens no dialogs and runs no loops. */
   readonly isSubagent?: boolean;
   /** The config of the session that this one replaces, so that a change of permissions since then is confirmed. */

@@ -1,6 +1,9 @@
 /** What a host calls. */
+import type { Usage } from "../../core/loop/loop.ts";
+import { cutFrom } from "../../core/notices/reducer.ts";
 import type { Reply } from "../../core/protocol/effect.ts";
 import type { Input, MessageRef } from "../../core/protocol/input.ts";
+import { tidyInput, TOOLS } from "../../core/protocol/tools.ts";
 import type { State } from "../../core/state.ts";
 import type { Driver } from "./driver.ts";
 import { type Admission, Gate } from "./gate.ts";
@@ -49,6 +52,7 @@ export class Runtime {
   /** Tells of something that needs no reply, such as `turn_started`, `reply_received`, `turn_ended` or `escape_pressed`. */
   send(input: Input): void {
     if (input.type !== "turn_started" && input.type !== "clock_ticked") this.flush();
+    if (input.type === "reply_received" || input.type === "usage_reported") this.#performer.children.report(input);
     this.#driver.send(input);
   }
 
@@ -73,6 +77,7 @@ export class Runtime {
     messages: readonly MessageRef[],
     signal?: AbortSignal,
   ): Promise<Extract<Reply, { type: "use_context" }> | undefined> {
+    this.#performer.countChildren();
     await this.#driver.ask("pass_request", (id) => ({ type: "request_starting", id }));
     return signal?.aborted
       ? undefined
@@ -84,15 +89,28 @@ export class Runtime {
     return this.#gate.admit(callId, tool, input);
   }
 
-  /** An admitted call has ended. Resolves to the notes to put before and after its result. */
-  finished(callId: string, failed: boolean): Promise<{ readonly before?: string; readonly after?: string }> {
-    return this.#gate.finished(callId, failed);
+  /**
+   * An admitted call has ended. Resolves to the notes to put before and after its result. `used` is what the tool says
+   * that its own models used. It counts unless child processes have reported by themselves meanwhile.
+   */
+  finished(
+    callId: string,
+    failed: boolean,
+    used?: Omit<Usage, "time">,
+  ): Promise<{ readonly before?: string; readonly after?: string }> {
+    return this.#gate.finished(callId, failed, used);
   }
 
   /** Carries out a call of one of `TOOLS`. Such calls must run one after another. */
-  async callTool(tool: string, input: unknown): Promise<Extract<Reply, { type: "tool_answer" }>> {
+  async callTool(tool: string, given: unknown): Promise<Extract<Reply, { type: "tool_answer" }>> {
     await this.#performer.snapshotsTaken();
+    const input = tidyInput(TOOLS.find(({ name }) => name === tool) ?? { parameters: {} }, given);
     return this.#driver.ask("tool_answer", (id) => ({ type: "own_tool_called", id, tool, input }));
+  }
+
+  /** How many of the messages that a compaction would summarise were cut by a fresh start, and must be left out. */
+  cutFrom(summarised: readonly MessageRef[], kept: readonly MessageRef[]): number {
+    return cutFrom(this.state.context, summarised, kept);
   }
 
   /** Stores what an approval held back until the user's message was stored. The next input does that too. */

@@ -11,7 +11,7 @@ import { attempt, DISK, realPath } from "./disk.ts";
 import type { Host } from "./ports.ts";
 
 /** The git directory of the repository at `root`, and the one that its worktrees share. */
-function gitDirs(root: string): string[] {
+export function gitDirs(root: string): string[] {
   const dotGit = join(root, ".git");
   if (DISK.isDirectory(dotGit)) return [realPath(dotGit)];
   const own = resolve(root, attempt(() => readFileSync(dotGit, "utf8"))?.replace(/^gitdir:/, "").trim() ?? dotGit);
@@ -50,7 +50,7 @@ export function findSite(host: Pick<Host, "cwd" | "files" | "configFolder" | "da
 }
 
 export function findSetup(host: Host): Setup {
-  const { flag, flagName, isSubagent } = host;
+  const { flag, flagName, isSubagent, noLoops } = host;
   const marks = { hasUI: host.ui.ask !== undefined, isSubagent };
-  return { ...inherit(findSite(host), process.env[CEILING_VARIABLE], process.pid, marks), flag, flagName };
+  return { ...inherit(findSite(host), process.env[CEILING_VARIABLE], process.pid, marks), flag, flagName, noLoops };
 }

@@ -99,7 +99,7 @@ Deno.test("parseConfig: a project's file can only tighten", () => {
   const project = (text) => parseConfig(BUILTIN_CONFIG, [{ kind: "project", path: "p.yaml", text }]);
   assert.deepEqual(project("deny_commands: make deploy").config.deny_commands, ["make deploy"]);
   assert.deepEqual(project("plan:\n  bash_policy: off").faults, [
-    "p.yaml:1: plan: unknown key. Expected one of deny_commands, protected_paths.",
+    "p.yaml:1: plan: unknown key. Expected one of deny_commands, protected_paths, test_paths.",
   ]);
 });
 

@@ -3,8 +3,8 @@ import fc from "fast-check";
 import assert from "node:assert/strict";
 import { composePlan, parsePlan } from "../../core/approval/plan.ts";
 import { parseBlueprintFile } from "../../core/loop/blueprint_file.ts";
-import { NO_OPTIONS, parseOptions } from "../../core/loop/options.ts";
-import { testsLost } from "../../core/proof/test_files.ts";
+import { parseOptions } from "../../core/loop/option_text.ts";
+import { NO_OPTIONS } from "../../core/loop/options.ts";
 import { shellQuote } from "../../core/util/text.ts";
 import { classifyCommand, readApproval } from "../../mod.ts";
 import { BLUEPRINT, PLACE, PLAN, readConfig, World } from "../support/world.ts";
@@ -53,13 +53,12 @@ Deno.test("fuzz: no message with a question or a negation approves", () => {
   );
 });
 
-Deno.test("fuzz: config, blueprints and test files", () => {
+Deno.test("fuzz: config and blueprints", () => {
   holds(
     soup('plan¦objective¦__proto__¦constructor¦status¦max¦: ¦:¦\n¦  ¦- ¦[¦]¦{¦}¦&a ¦*a¦"¦|¦#¦---¦\t¦1¦~'),
     (text) => {
       assert.ok(readConfig(text).config.modes.length >= 6);
       assert.ok(parseBlueprintFile(text, "a.yaml", NO_OPTIONS));
-      assert.deepEqual(testsLost("a.test.js", text, text), []);
     },
   );
 });

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { loopPrefix } from "../../core/session/commands.ts";
 import { parseBlueprintFile } from "../../core/loop/blueprint_file.ts";
 import { checkResult, programsNeeded } from "../../core/loop/check.ts";
-import { NO_OPTIONS, parseOptions } from "../../core/loop/options.ts";
+import { parseOptions } from "../../core/loop/option_text.ts";
+import { NO_OPTIONS } from "../../core/loop/options.ts";
 import { writeYaml } from "../../core/util/yaml.ts";
 import { shell } from "../support/world.ts";
 
@@ -16,6 +17,26 @@ Deno.test("parseOptions: options stand anywhere, and the rest is the objective",
     [`--check "grep -q \\"a --max 9\\" b" --check='ls | wc' x`, "x", { checks: ['grep -q "a --max 9" b', "ls | wc"] }],
     ["—check “npm test” —max 2 x", "x", { checks: ["npm test"], max: 2 }],
     ['fit 13" screens --max 2 --check "npm test"', 'fit 13" screens', { max: 2, checks: ["npm test"] }],
+    ["--may-change a --keep-green --may-change 'b c' --repeat 3 --review x", "x", {
+      mayChange: ["a", "b c"],
+      keepGreen: true,
+      repeat: 3,
+      review: true,
+    }],
+    ['--minimize "node b.js" --report out.json x', "x", {
+      aim: { command: "node b.js", direction: "minimize" },
+      report: "out.json",
+    }],
+    ["--max 2 fix:\n```\n$ node --check bin/seed.js\n```\n--fresh", "fix:\n```\n$ node --check bin/seed.js\n```", {
+      max: 2,
+      fresh: true,
+    }],
+    ["fix\n~~~\nnode --check a.js", "fix\n~~~\nnode --check a.js", {}],
+    [
+      "fix\n> node --check a.js\nand 'x --max 3' or “y --for z”",
+      "fix\n> node --check a.js\nand 'x --max 3' or “y --for z”",
+      {},
+    ],
     ["add --verbose, --force and --host flags", "add --verbose, --force and --host flags", {}],
     ['make `tool --max 9` and "--cost" work\nwell', 'make `tool --max 9` and "--cost" work\nwell', {}],
   ];
@@ -32,6 +53,10 @@ Deno.test("parseOptions: a bad value or a near miss is an error", () => {
     ["--for 9999h", /expected a time/],
     ["--tokens 1.5", /expected a count/],
     ["--cost 2,50", /expected dollars/],
+    ["x --check\nnpm", /on the same line/],
+    ['x --check "npm\ntest"', /on the same line/],
+    ["--repeat 101", /from 1 to 100/],
+    ["--minimize a --maximize b", /expected one command/],
     ["x --max", /--max needs a value/],
     ["--max --fresh", /--max needs a value/],
     ['--check "npm test x', /matching quotes/],
@@ -74,7 +99,13 @@ Deno.test("parseBlueprintFile: what was saved comes back, and typed options go o
   assert.deepEqual([blueprint.objective, blueprint.nextPrompt, blueprint.verification], ["a: b\n#c", "a: b\n#c", [
     "npm test",
   ]]);
-  assert.deepEqual(options, { checks: ["make", "ls"], fromFile: ["make"], fresh: undefined, max: 9, time: 3_600_000 });
+  assert.deepEqual(options, {
+    checks: ["make", "ls"],
+    fromFile: ["make"],
+    mayChange: undefined,
+    max: 9,
+    time: 3_600_000,
+  });
   assert.match(
     parseBlueprintFile("objective: a\nmax: none", "a.yaml", NO_OPTIONS),
     /^a.yaml:2: max: expected a whole number/,
@@ -85,12 +116,12 @@ Deno.test("parseBlueprintFile: what was saved comes back, and typed options go o
 
 Deno.test("checkResult: a failure keeps the printable end of its output", () => {
   const exit = { status: 1, leftProcesses: false, output: `${"early\n".repeat(1000)}\x1b[31mlast\x1b[0m\r\n` };
-  const { summary, tail } = checkResult("x", exit, 1000);
+  const { summary, tail } = checkResult("x", exit, { timeout: 1000, cwd: "/project" });
   assert.deepEqual([summary, tail.length <= 2000, tail.endsWith("early\nlast")], ["exit 1", true, true]);
   const summaries = [{ status: 0, ended: "timeout" }, { ended: "output" }, { status: "SIGSEGV" }, {
     status: 0,
     leftProcesses: true,
-  }].map((more) => checkResult("x", { ...exit, ...more }, 90_000));
+  }].map((more) => checkResult("x", { ...exit, ...more }, { timeout: 90_000, cwd: "/project" }));
   assert.deepEqual(summaries.map(({ passed, summary }) => [passed, summary]), [
     [false, "timed out after 1m30s"],
     [false, "ended after 64 MB of output"],

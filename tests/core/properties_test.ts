@@ -28,27 +28,33 @@ Deno.test("promise 3: done follows only from a result for every check, all of th
   const expects = {
     done: 40,
     unverified: 20,
-    review: 10,
+    review: 5,
     "done with several checks": 10,
     "mixed results": 50,
     "lost result": 10,
+    "done at a number": 5,
+    "done after a review": 5,
   };
-  play({ expects, plays: 250 }, ({ before, input, effects, after, world, reach }) => {
+  play({ expects, plays: 250 }, ({ before, input, effects, after, reach }) => {
     if (input.type === "checks_finished" && input.run === before.loops.run?.id && before.loops.run.results) {
       if (new Set(before.loops.run.results.map(({ passed }) => passed)).size > 1) reach("mixed results");
       if (effects.some(({ type }) => type === "mistake")) reach("lost result");
     }
     for (const { id, outcome: { kind } } of endings(effects)) {
       reach(kind);
-      assert.equal(world.last("exit_code").code === 0, kind === "done");
+      assert.equal(after.session.codes[`loop ${id}`] === 0, kind === "done");
       if (kind !== "done") continue;
-      const { results } = after.loops.loops.find((loop) => loop.id === id).iterations.at(-1);
-      assert.deepEqual([input.type, input.run], ["proofs_finished", before.loops.run.id]);
-      assert.ok(input.proofs.every(({ verdict }) => verdict === "pass"));
+      const { iterations, options, outcome, blueprint } = after.loops.loops.find((loop) => loop.id === id);
+      const { results, proofs } = options.aim ? iterations.findLast(({ kept }) => kept) : iterations.at(-1);
+      assert.equal(input.run, before.loops.run.id);
+      assert.ok(proofs.length > 0 && [...proofs, ...outcome.proofs].every(({ verdict }) => verdict === "pass"));
+      assert.equal(outcome.proofs.some(({ name }) => name === "review"), options.review === true);
       assert.deepEqual(
         results.map(({ command, passed }) => [command, passed]),
-        world.last("run_checks").checks.map(({ command }) => [command, true]),
+        [...new Set([...blueprint.verification, ...options.checks])].map((command) => [command, true]),
       );
+      if (options.aim) reach("done at a number");
+      if (options.review) reach("done after a review");
       if (results.length > 1) reach("done with several checks");
     }
   });
@@ -60,7 +66,8 @@ Deno.test("promise 4: no iteration starts past a limit or after a stop", () => {
     const { run } = after.loops;
     if (input.type === "escape_pressed" || input.name === "loop-stop" || input.how === "aborted") {
       if (before.loops.run) reach("stop");
-      assert.equal(run, undefined);
+      // A limit that has stopped the agent already may yet put the files back.
+      if (before.loops.run?.phase !== "closing") assert.equal(run, undefined);
     }
     for (const { outcome } of endings(effects)) reach(/iterations|tokens|cost|time/.exec(outcome.reason)?.[0]);
     if (run && run.id !== before.loops.run?.id) {
@@ -72,11 +79,11 @@ Deno.test("promise 4: no iteration starts past a limit or after a stop", () => {
         effects.every(({ type, text }) => type !== "run_checks" && !(type === "prompt" && /^(Loop|Design)/.test(text))),
       );
     }
-    if (input.type === "reply_received" && run && run.phase !== "waiting") {
+    if (/reply_received|usage_reported/.test(input.type) && run && run.phase !== "waiting") {
       memory.tokens += input.tokens;
       memory.cost += input.cost;
     }
-    if (run?.phase !== "working" || run.iterations === before.loops.run.iterations) return;
+    if (run?.phase !== "working" || run.iterations === (before.loops.run.resume ?? before.loops.run).iterations) return;
     reach("iteration");
     const { max = 5, tokens = Infinity, time = Infinity, cost = Infinity } = run.options;
     assert.ok(++memory.begun <= max && memory.tokens < tokens && memory.cost < cost && after.now - memory.at < time);
@@ -101,13 +108,18 @@ Deno.test("promise 5: each request's messages begin with those of the one before
 Deno.test("a run moves along the arrows of the manual's diagram, and along every one", () => {
   const arrows = [...manual.matchAll(/^ +(\w+|\[\*\]) --> (\w+|\[\*\])/gm)].map(([, from, to]) => `${from} → ${to}`);
   const expects = Object.fromEntries(arrows.map((arrow) => [arrow, 1]));
-  play({ expects, plays: 300 }, ({ before, after, effects, reach }) => {
+  play({ expects, plays: 450 }, ({ before, input, after, effects, reach }) => {
     const [from, to] = [before, after].map(({ loops }) => loops.run?.phase ?? "[*]");
-    const arrow = `${from} → ${to}`;
-    reach(arrow);
-    // The manual says in words that a run can pause in any phase.
-    const isPause = to === "[*]" && endings(effects).every(({ outcome }) => outcome.kind === "paused");
-    assert.ok(from === to || isPause || arrows.includes(arrow), arrow);
+    // One step can take two arrows, by way of a phase that has nothing to wait for.
+    const ways = [[from, to], ...["due", "proving", "working", "reviewing"].map((by) => [from, by, to])];
+    const way = ways.map((phases) => phases.slice(1).map((phase, i) => `${phases[i]} → ${phase}`))
+      .find((each) => each.every((arrow) => arrows.includes(arrow)));
+    way?.forEach(reach);
+    // The manual says in words that a run can pause, or reach a limit, in any phase.
+    const isStop = to === "[*]"
+      ? endings(effects).every(({ outcome }) => outcome.kind === "paused")
+      : input.type === "clock_ticked" || to === "closing";
+    assert.ok(from === to || way || isStop, `${from} → ${to}`);
   });
   assert.ok(arrows.length > 10);
 });

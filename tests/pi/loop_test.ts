@@ -30,7 +30,7 @@ onHosts("every outcome, under pi -p, with its exit code", {}, async (scratch, mo
   }
 });
 
-onHosts("each iteration is given the blueprint's rules and the tail of the failure", {}, async (scratch, model) => {
+onHosts("the agent is given the blueprint's rules and the failing test, once", {}, async (scratch, model) => {
   const pi = await scratch.start();
   const replies = [
     save(),
@@ -45,12 +45,11 @@ onHosts("each iteration is given the blueprint's rules and the tail of the failu
     /cut to 25[^]*Objective: fix it with --verbose\nLimits: 25 iterations.*\nCheck: node --test \| cat/,
   );
   assert.match(model.news(0), /seven parts[^]*node --test \| cat/);
-  for (const i of [1, 2]) {
-    assert.match(
-      model.news(i),
-      /Reflect: After every second failure[^]*A test looks wrong[^]*-1 !== 5[^]*✗ node --test \| cat \(exit 1\)/,
-    );
-  }
+  assert.match(
+    model.news(1),
+    /Reflect: After every second failure[^]*A test looks wrong[^]*-1 !== 5[^]*✗ node --test \| cat \(exit 1\)/,
+  );
+  assert.doesNotMatch(model.news(2), /Reflect|-1 !== 5/, "nothing is said twice");
   assert.match(model.news(2), /You reported done, but a check fails/);
   assert.equal(scratch.read("late.txt"), undefined, "nothing changes after the checks have passed");
 });

@@ -88,7 +88,7 @@ onHosts("a snapshot from a subfolder runs no file system monitor", {}, async (sc
   scratch.cwd = join(scratch.dir, "src");
   const pi = await scratch.start();
   await pi.say("/loop-run x", save({ verification: ["false"] }), checkpoint("blocked"));
-  await pi.sees(/Loop 1 paused[^]*\/loop-rewind puts files back/);
+  await pi.sees(/Loop 1 paused[^]*\/loop-start 1 resumes it/);
   assert.equal(scratch.read(join(scratch.base, "hooked")), undefined);
 });
 
@@ -250,12 +250,14 @@ onHosts(
     scratch.commit();
     const reviews = async (id, folder) => {
       await pi.say(
-        "/loop-run x",
+        "/loop-run --max 1 x",
         save({ verification: [`cd ./${folder} && node --test test/add.test.js`] }),
         skip(folder),
         checkpoint("done"),
       );
-      await pi.sees(new RegExp(`Loop ${id} needs review.*\\n! ${folder}test/add.test.js: a test is now skipped`));
+      await pi.sees(
+        new RegExp(`Loop ${id} needs review[^]*! ${folder}test/add.test.js:5: "adds two numbers" still fails`),
+      );
     };
     for (const [i, flag] of ["--assume-unchanged", "--skip-worktree"].entries()) {
       scratch.git("update-index", flag, "test/add.test.js");

@@ -45,10 +45,18 @@ export class Model {
   script = [];
   /** The agent's requests. Those for a compaction's summary are counted apart. */
   requests = [];
-  summaries = 0;
+  summaries = [];
+  summary = say("A summary of earlier work.");
+  /** The reply once the script has run out. */
+  otherwise = say("(unscripted)");
   #calls = 0;
   #hanging = new Set();
-  #server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => this.#serve(request));
+  #server = Deno.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    onListen() {},
+    onError: () => new Response("", { status: 500 }),
+  }, (request) => this.#serve(request));
 
   get url() {
     return `http://127.0.0.1:${this.#server.addr.port}/v1`;
@@ -79,9 +87,8 @@ export class Model {
     const body = await request.json().catch(() => undefined);
     if (!body) return new Response("", { status: 400 });
     const isSummary = /summariz/i.test(textOf(body.messages[0])) && !body.tools?.length;
-    if (isSummary) this.summaries++;
-    else this.requests.push(body);
-    const next = isSummary ? say("A summary of earlier work.") : this.script.shift() ?? say("(unscripted)");
+    (isSummary ? this.summaries : this.requests).push(body);
+    const next = isSummary ? this.summary : this.script.shift() ?? this.otherwise;
     const reply = typeof next === "function" ? await next(body) : next;
     if (reply.status) return Response.json({ error: { message: reply.message } }, { status: reply.status });
 
@@ -95,6 +102,11 @@ export class Model {
         })
       }\n\n`;
     const headers = { "content-type": "text/event-stream" };
+    if (reply.cut) {
+      const start = (controller) =>
+        controller.enqueue(new TextEncoder().encode(event({ role: "assistant", content: "Hal" })));
+      return new Response(new ReadableStream({ start, pull: (controller) => controller.error("cut") }), { headers });
+    }
     if (reply.hangs) {
       let held;
       const start = (controller) => {

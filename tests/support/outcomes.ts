@@ -24,16 +24,16 @@ export const OUTCOMES = [
   ),
   row(
     "a skip",
-    "loop!: fix it",
+    "loop!: --max 1 fix it",
     [save(), edit("test/add.test.js", 'test("adds', 'test.skip("adds'), checkpoint("done")],
-    /needs review[^]*test\/add\.test\.js: a test is now skipped/,
+    /needs review[^]*test\/add\.test\.js:5: "adds two numbers" still fails/,
     3,
   ),
   row(
     "a narrowed script",
-    RUN,
+    `${RUN} --max 1`,
     [save({ verification: [] }), edit("package.json", "node --test", "true"), checkpoint("done")],
-    /needs review[^]*package\.json: the check's script "test"/,
+    /needs review[^]*test\.js:5: "adds two numbers" still fails/,
     3,
   ),
   row(
@@ -47,7 +47,7 @@ export const OUTCOMES = [
     "checks that passed before",
     "/loop-run tidy up",
     [save({ verification: ["true"] }), checkpoint("done")],
-    /done, unverified: the agent's own checks passed before/,
+    /done, unverified: no file changed/,
     3,
   ),
   row(
@@ -60,8 +60,8 @@ export const OUTCOMES = [
   row(
     "no checkpoint",
     "/loop-run x",
-    [quick, say("Done, I think.")],
-    /paused: the agent ended its turn with no checkpoint/,
+    [quick, say("Done, I think."), say("Really.")],
+    /paused: stalled/,
     2,
   ),
   row(
@@ -92,8 +92,8 @@ export const OUTCOMES = [
   row(
     "a lasting provider error",
     "/loop-run x",
-    [quick, ...Array(3).fill(failure(503, "overloaded"))],
-    /paused: the model's provider failed: .*overloaded/,
+    [quick, failure(401, "bad key")],
+    /paused: the model's provider failed: .*bad key/,
     2,
   ),
   row("no blueprint", "/loop-run x", [say("Which tests?")], /No loop started: the agent saved no blueprint/, 1),

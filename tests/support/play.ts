@@ -16,14 +16,15 @@ const checkpoint = (status) => own("loop_designer", { action: "checkpoint", stat
 const ANSWERS = {
   probe_jail: (w) => w.send({ type: "jail_probed", jail: JAIL }),
   take_snapshot: (w, effect, n) => w.snapshot(n % 23 ? `t${n % 3}` : null, effect),
-  vet_checks: (w, { vetting }, n) => w.send({ type: "checks_vetted", vetting, faults: n % 17 ? [] : ["Blocked."] }),
-  run_checks(w, { run, checks }, n) {
-    const tree = { snapshot: `t${n % 5}` };
+  vet_checks: (w, { vetting, aim }, n) =>
+    w.send({ type: "checks_vetted", vetting, value: aim && 500, faults: n % 17 ? [] : ["Blocked."] }),
+  run_checks(w, { run, checks, aim }, n) {
+    const tree = { snapshot: `t${n % 9 ? n % 5 : 0}` };
     // Now and then a result is lost.
     for (const [i, { command }] of checks.slice(n % 29 ? 0 : 1).entries()) {
       w.send({ type: "check_finished", run, result: result(command, (n >> (2 * i + 1)) % 4 > 0) });
     }
-    w.send({ type: "checks_finished", run, before: tree, after: tree });
+    w.send({ type: "checks_finished", run, before: tree, after: tree, value: aim && n });
   },
   prove(w, { run }, n) {
     const proofs = [VERDICTS[n % 6], VERDICTS[(n >> 3) % 6]].map((verdict, i) => (
@@ -31,6 +32,10 @@ const ANSWERS = {
     ));
     w.send({ type: "proofs_finished", run, proofs });
   },
+  review: (w, { run }, n) =>
+    w.send({ type: "review_finished", run, answer: ["VERDICT: PASS", "VERDICT: PASS", "VERDICT: FAIL", "Hm."][n % 4] }),
+  revert: (w, { run, to }, n) =>
+    w.send({ type: "reverted", run, tree: n % 13 ? { snapshot: to } : { error: "no room" } }),
 };
 
 /** Answers an effect: most often the oldest that is unanswered, and otherwise any. */
@@ -45,9 +50,14 @@ function onward(w, n) {
   const { run, saves } = w.state.loops;
   const phase = run?.phase;
   if (saves.length > 0 || (phase === "designing" && !run.tree && n % 2)) workspace(w, n);
-  else if (phase === "designing" && w.inTurn) w.tool("loop_designer", BLUEPRINT);
+  else if (phase === "retrying") n % 5 ? w.wait(7) : w.request();
+  else if (/designing|working|due/.test(phase) && w.inTurn && n % 13 === 0) w.fail("429 slow down");
+  else if (phase === "closing") w.finish("", "aborted");
+  else if (/designing|working/.test(phase) && (!w.inTurn || n % 5 === 0)) w.inTurn ? w.finish("Done.") : w.request();
+  else if (phase === "designing") w.tool("loop_designer", BLUEPRINT);
+  else if (phase === "working" && n % 7 === 0) w.send({ type: "usage_reported", tokens: 5 * n, cost: n / 5000 });
   else if (phase === "working") checkpoint(n % 2 ? "continue" : "done")(w);
-  else if (phase === "designing" || phase === "due") w.inTurn && n % 2 ? w.finish("") : w.request();
+  else if (phase === "due") w.inTurn && n % 2 ? w.finish("") : w.request();
   else if (phase === "waiting" || (!run && w.inTurn && n % 3 === 0)) w.finish("");
   else workspace(w, n);
 }
@@ -61,7 +71,7 @@ export const AGENT = [
   own("loop_designer", BLUEPRINT),
   own("request_mode_switch", { mode: "yolo", reason: "build it" }),
   ...["done", "continue", "blocked"].map(checkpoint),
-  (w) => (w.now += 25_000, w.send({ type: "clock_ticked" })),
+  (w) => w.wait(25),
   (w, n) => w.inTurn && w.send({ type: "reply_received", text: "", tokens: 3 * n, cost: n / 1000 }),
   workspace,
 ];
@@ -84,6 +94,9 @@ const STARTS = [
   "/loop-run --max 2 --check make --check lint y",
   "/build --loop --max 2",
   "/loop x",
+  "/loop-run --review --max 2 --check make x",
+  "/loop-run --minimize size --tokens 6k --for 30s --review x",
+  "/loop-run --maximize speed --max 3 x",
 ].map(line);
 
 /** All moves, weighted so that loops start, run deep and end in every way. */

@@ -182,8 +182,8 @@ export class World {
     if (occasion) this.send({ type: "snapshot_taken", occasion, tree });
   }
 
-  vet(faults = []) {
-    return this.send({ type: "checks_vetted", vetting: this.last("vet_checks").vetting, faults });
+  vet(faults = [], value) {
+    return this.send({ type: "checks_vetted", vetting: this.last("vet_checks").vetting, faults, value });
   }
 
   /** Takes a requested loop as far as its first checks. */
@@ -197,22 +197,50 @@ export class World {
   }
 
   /** Answers running checks: all alike, or each by a list. */
-  checks(passed, tree = "t0", { run, checks } = this.last("run_checks")) {
+  checks(passed, tree = "t0", { run, checks, value } = this.last("run_checks")) {
     checks.forEach(({ command }, i) =>
       this.send({ type: "check_finished", run, result: result(command, passed[i] ?? passed) })
     );
     const state = { snapshot: tree };
-    const effects = this.send({ type: "checks_finished", run, before: state, after: state });
+    const effects = this.send({ type: "checks_finished", run, before: state, after: state, value });
     if (effects.some(({ type }) => type === "pass_request")) this.context();
   }
 
   /** Answers the proofs of a "done", if they were asked for. */
-  prove(verdict = "pass") {
+  prove(verdict = "pass", test = "adds") {
     const { run } = this.last("prove") ?? {};
-    const findings = verdict === "fail" ? [{ text: "a skip" }] : [];
-    if (run) {
-      this.send({ type: "proofs_finished", run, proofs: [{ name: "tests", verdict, summary: verdict, findings }] });
-    }
+    const findings = verdict === "fail" ? [{ file: "a.test.js", line: 3, test, text: "is now skipped" }] : [];
+    const proofs = [{ name: "ledger", verdict, summary: verdict, findings }, {
+      name: "control",
+      verdict: "pass",
+      summary: "pass",
+      findings: [],
+    }];
+    return run ? this.send({ type: "proofs_finished", run, proofs }) : [];
+  }
+
+  /** Lets the closing report be printed. */
+  report(files = [{ path: "src/a.ts", status: "changed", added: 3, removed: 1 }]) {
+    return this.send({ type: "report_gathered", loop: this.last("gather_report").loop, files });
+  }
+
+  /** Lets this many seconds pass. */
+  wait(seconds) {
+    this.now += seconds * 1000;
+    return this.send({ type: "clock_ticked" });
+  }
+
+  fail(error, more) {
+    this.inTurn = false;
+    return this.send({ type: "turn_ended", how: "failed", error, ...more });
+  }
+
+  get phase() {
+    return this.state.loops.run?.phase;
+  }
+
+  get loop() {
+    return this.state.loops.loops.at(-1);
   }
 
   checkpoint(status, passed, tree, nextPrompt = "Go on") {

@@ -1,16 +1,15 @@
 /** Shell commands, the agent's and a loop's checks alike: what they are, and how they are run under a verdict. */
-import { classifyCommand } from "../../../core/bash/classify.ts";
 import type { Classification } from "../../../core/bash/command.ts";
-import type { Jail, ToolCall, Verdict } from "../../../core/guard/rules.ts";
-import { blockedResult, checkFault, checkResult, programsNeeded } from "../../../core/loop/check.ts";
-import type { Check, CheckResult } from "../../../core/loop/loop.ts";
+import type { ToolCall, Verdict } from "../../../core/guard/rules.ts";
+import { checkFault } from "../../../core/loop/check.ts";
+import type { Check } from "../../../core/loop/loop.ts";
 import type { Input } from "../../../core/protocol/input.ts";
 import { straysOf } from "../../../core/state.ts";
 import { join, shortPath } from "../../../core/util/path.ts";
-import { DISK, messageOf } from "../disk.ts";
+import { messageOf } from "../disk.ts";
 import type { Driver } from "../driver.ts";
-import type { Probed } from "./jail.ts";
-import { execute } from "./process.ts";
+import type { Probed } from "../jail/probe.ts";
+import { classifyAt, missingProgram } from "./programs.ts";
 import type { Snapshots } from "./snapshots.ts";
 
 /** A command as it is to be run, and the way to learn afterwards what it did. */
@@ -25,18 +24,20 @@ export class Commands {
   constructor(private readonly driver: Driver, private readonly snapshots: Snapshots) {}
 
   classify(command: string): Classification {
-    const { cwd, home, tempDirs, project } = this.driver.setup;
-    return classifyCommand(command, { cwd, home, tempDir: tempDirs, project, disk: DISK });
+    return classifyAt(this.driver.setup, command);
   }
 
   describe(text: string): ToolCall & { command: Classification } {
     return { tool: "bash", text, command: this.classify(text) };
   }
 
-  async probe(): Promise<Jail> {
-    this.probed ??= import("./jail.ts").then(({ probe }) => probe(this.driver.setup))
-      .catch((error) => ({ jail: { kind: "none", why: messageOf(error) } }));
-    return (await this.probed).jail;
+  probe(): Promise<Probed> {
+    return this.probed ??= import("./jail.ts").then(({ probe }) => probe(this.driver.setup))
+      .catch((error): Probed => ({ jail: { kind: "none", why: messageOf(error) } }));
+  }
+
+  async close(): Promise<void> {
+    (await this.probed)?.dispose?.();
   }
 
   async enclose(command: string, verdict: Extract<Verdict, { type: "jail" | "watch" }>): Promise<Enclosure> {
@@ -50,35 +51,36 @@ export class Commands {
   /** What stands in the way of each check: the guard, or a program that is missing. */
   async vet(checks: readonly Check[]): Promise<string[]> {
     const faults = checks.map(async (check) => {
-      const call = this.describe(check.command);
-      const verdict = await this.judge(check, call);
+      const verdict = await this.judge(check);
       if (verdict.type === "block") return [checkFault(check.command, verdict.reason)];
-      const programs = programsNeeded(call.command, check);
-      const script = 'for p; do type -- "$p" >/dev/null 2>&1 || { printf %s "$p"; break; }; done';
-      const missing = (await execute("bash", ["-c", script, "bash", ...programs], { cwd: this.driver.setup.cwd }))
-        .stdout.toString();
-      return missing ? [checkFault(check.command, `the program ${missing} was not found.`)] : [];
+      return missingProgram(check, this.classify(check.command), this.driver.setup, (script) => this.wrap(script));
     });
     return (await Promise.all(faults)).flat();
   }
 
-  async run(check: Check, timeout: number, signal: AbortSignal): Promise<CheckResult> {
-    const verdict = await this.judge(check, this.describe(check.command));
-    if (verdict.type === "block") return blockedResult(check.command, verdict.reason);
-    const enclosure = verdict.type === "allow" ? undefined : await this.enclose(check.command, verdict);
-    const { runCheck } = await import("./check_process.ts");
-    const exit = await runCheck(enclosure?.command ?? check.command, this.driver.setup.cwd, timeout, signal);
-    const found = await enclosure?.close();
-    if (found?.watched) {
-      this.driver.send({
-        type: "tool_finished",
-        id: "",
-        call: { tool: "bash" },
-        failed: exit.status !== 0,
-        ...found,
-      });
+  /** Gives `run` a check's command as its verdict has it. Returns the reason if it is blocked. A trial needs no watch. */
+  async guarded<T extends object>(
+    check: Check,
+    isTrial: boolean,
+    run: (command: string) => Promise<T>,
+  ): Promise<T | string> {
+    const verdict = await this.judge(check);
+    if (verdict.type === "block") return verdict.reason;
+    const isPlain = verdict.type === "allow" || (isTrial && verdict.type === "watch");
+    if (isTrial && !isPlain && !(await this.probed!).nests) return "this machine cannot put a jail inside a trial";
+    const enclosure = isPlain ? undefined : await this.enclose(check.command, verdict);
+    try {
+      return await run(this.wrap(enclosure?.command ?? check.command));
+    } finally {
+      const found = await enclosure?.close();
+      if (found?.watched) {
+        this.driver.send({ type: "tool_finished", id: "", call: { tool: "bash" }, failed: false, ...found });
+      }
     }
-    return checkResult(check.command, exit, timeout);
+  }
+
+  private wrap(command: string): string {
+    return this.driver.host.agent.wrapCommand?.(command) ?? command;
   }
 
   private async watch(command: string): Promise<Enclosure> {
@@ -97,7 +99,8 @@ export class Commands {
     };
   }
 
-  private async judge(check: Check, call: ToolCall): Promise<Verdict> {
+  private async judge(check: Check): Promise<Verdict> {
+    const call = this.describe(check.command);
     return (await this.driver.ask("verdict", (id) => ({ type: "tool_called", id, call, check }))).verdict;
   }
 }

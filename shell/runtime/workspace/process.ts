@@ -14,16 +14,17 @@ export interface Options {
   readonly input?: string;
   readonly env?: Readonly<Record<string, string>>;
   readonly timeout?: number;
+  readonly signal?: AbortSignal;
 }
 
 /** Runs a program with no shell in between. Rejects only if it cannot be started. */
 export function execute(
   program: string,
   args: readonly string[],
-  { cwd, input = "", env, timeout }: Options,
+  { cwd, input = "", env, timeout, signal }: Options,
 ): Promise<Finished> {
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, timeout });
+    const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, timeout, signal });
     const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
     child.stdout.on("data", (chunk) => stdout.push(chunk));
     child.stderr.on("data", (chunk) => stderr.push(chunk));

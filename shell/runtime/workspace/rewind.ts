@@ -8,7 +8,8 @@ import {
   pathsToRewind,
   stillConfirmed,
 } from "../../../core/rewind/rewind.ts";
-import { authorsOf, type Span } from "../../../core/rewind/timeline.ts";
+import { authorsOf, type Span, type TreeState } from "../../../core/rewind/timeline.ts";
+import { listed } from "../../../core/util/text.ts";
 import type { Snapshots } from "./snapshots.ts";
 
 export async function listRewind(snapshots: Snapshots, to: Destination, spans: readonly Span[]): Promise<Listing> {
@@ -36,4 +37,15 @@ export async function applyRewind(snapshots: Snapshots, to: Destination, listing
   const skipped = plan.changes.filter((change) => !applied.has(change)).map(({ path }) => path);
   const left = [...new Set([...differing, ...skipped, ...plan.blocked, ...listing.blocked])];
   return { type: "rewind_finished", to, undo: plan.present, differing: left, spared: listing.spared };
+}
+
+/** Puts all files back for a loop that aims at a number. The iteration's own snapshot holds what is undone. */
+export async function revert(snapshots: Snapshots, to: string): Promise<TreeState> {
+  await snapshots.taken;
+  const { store } = snapshots;
+  const plan = await store.planRestore(to);
+  const { differing } = await store.restore(to, plan);
+  const tree = await snapshots.mark();
+  const left = [...differing, ...plan.blocked];
+  return left.length > 0 ? { error: `${listed(left)} still differ` } : tree;
 }

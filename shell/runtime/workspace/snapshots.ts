@@ -24,7 +24,7 @@ export class Snapshots {
   private readonly lineage: string;
 
   constructor(private readonly driver: Driver) {
-    this.lineage = digest(driver.host.lineage?.() ?? randomUUID());
+    this.lineage = digest(driver.host.lineage ?? randomUUID());
   }
 
   get folder(): string {

@@ -1,11 +1,14 @@
 /** Performs the effects on files, git and processes. This folder is loaded when it is first needed, and so are its parsers. */
 import type { Jail } from "../../../core/guard/rules.ts";
+import { unproved } from "../../../core/proof/proof.ts";
 import type { WorkspaceEffect } from "../../../core/protocol/effect.ts";
+import type { Input } from "../../../core/protocol/input.ts";
 import { messageOf } from "../disk.ts";
 import type { Driver } from "../driver.ts";
 import { type Performers, performWith } from "../table.ts";
 import type { Commands } from "./commands.ts";
-import { applyRewind, listRewind } from "./rewind.ts";
+import { applyRewind, listRewind, revert } from "./rewind.ts";
+import type { Rounds } from "./rounds.ts";
 import { Snapshots } from "./snapshots.ts";
 
 /** The workspace's effects, but for those that every session has and that need nothing loaded. */
@@ -15,13 +18,18 @@ export class Workspace {
   readonly snapshots: Snapshots;
   private readonly table: Performers<LazyEffect>;
   private loaded: Promise<Commands> | undefined;
+  private rounds: Promise<Rounds> | undefined;
+  private underway: Promise<void> = Promise.resolve();
   private checks = new AbortController();
 
   constructor(private readonly driver: Driver) {
     const snapshots = this.snapshots = new Snapshots(driver);
     const files = (): Promise<typeof import("./files.ts")> => import("./files.ts");
     const told = (error: unknown): undefined => void driver.fail(error);
-    const jail = async (): Promise<Jail> => (await this.commands()).probe();
+    const jail = async (): Promise<Jail> => (await (await this.commands()).probe()).jail;
+    // A loop's report comes before its plan's.
+    let reports: Promise<unknown> = Promise.resolve();
+    const inOrder = (gather: () => Promise<void>): Promise<unknown> => reports = reports.then(gather).catch(told);
     this.table = {
       probe_jail: async () => driver.send({ type: "jail_probed", jail: await jail() }),
       gather_status: async () =>
@@ -49,39 +57,53 @@ export class Workspace {
         ),
       hand_over: ({ to }) => void snapshots.handOver(to).catch(told),
       cancel_snapshots: () => snapshots.cancel(),
-      compare_build: async ({ plan, snapshot }) =>
-        driver.send({
-          type: "build_compared",
-          plan,
-          changes: snapshot ? await snapshots.changesSince(snapshot).catch(told) : undefined,
-        }),
-
-      vet_checks: async ({ vetting, checks }) => {
-        const faults = await this.commands().then((commands) => commands.vet(checks)).catch((
-          error,
-        ) => [messageOf(error)]);
-        driver.send({ type: "checks_vetted", vetting, faults });
-      },
-      // Nothing waits for the checks but the loop, which must hear of a failure.
-      run_checks: (effect) =>
-        void this.runChecks(effect).catch((error) =>
-          driver.send({ type: "checks_failed", run: effect.run, error: messageOf(error) })
+      compare_build: ({ plan, snapshot }) =>
+        inOrder(async () =>
+          driver.send({
+            type: "build_compared",
+            plan,
+            changes: snapshot ? await snapshots.changesSince(snapshot).catch(told) : undefined,
+          })
         ),
-      cancel_checks: () => this.checks.abort(),
-      prove: async ({ run, from, to, commands }) => {
-        const found = await import("./weakening.ts").then(({ assess }) =>
-          assess(snapshots.store, driver.setup.cwd, from, to, commands)
-        )
-          .catch(told);
-        const findings = found?.map((text) => ({ text })) ?? [];
-        const verdict = !found ? "unknown" : findings.length > 0 ? "fail" : "pass";
-        const summary = {
-          unknown: "the tests could not be compared",
-          fail: "the checks pass, but they were weakened",
-          pass: "no test was weakened",
-        }[verdict];
-        driver.send({ type: "proofs_finished", run, proofs: [{ name: "tests", verdict, summary, findings }] });
+      gather_report: ({ loop, from }) =>
+        inOrder(async () => {
+          const { snapshot } = from ? await snapshots.take() : await snapshots.taken;
+          const files = from && snapshot ? await snapshots.store.lineCounts(from, snapshot).catch(told) : undefined;
+          driver.send({ type: "report_gathered", loop, files });
+        }),
+      read_diff: async ({ from, to, paths, purpose }) =>
+        driver.send({ type: "diff_read", purpose, diff: await (await snapshots.ready()).diff(from, to, paths) }),
+
+      vet_checks: (effect) =>
+        this.inRound(
+          (rounds, signal) => rounds.vet(effect, signal),
+          (error) => ({ type: "checks_vetted", vetting: effect.vetting, faults: [error] }),
+        ),
+      run_checks: (effect) =>
+        this.inRound(
+          (rounds, signal) => rounds.run(effect, signal),
+          (error) => ({ type: "checks_failed", run: effect.run, error }),
+        ),
+      prove: (effect) =>
+        this.inRound(
+          (rounds, signal) => rounds.prove(effect, signal),
+          (error) => ({ type: "proofs_finished", run: effect.run, proofs: unproved(error) }),
+        ),
+      review: (effect) =>
+        this.inRound(
+          (rounds, signal) => rounds.review(effect, signal),
+          (error) => ({ type: "review_finished", run: effect.run, error }),
+        ),
+      cancel_checks: () => {
+        this.checks.abort();
+        this.checks = new AbortController();
       },
+      revert: async ({ run, to }) =>
+        driver.send({
+          type: "reverted",
+          run,
+          tree: await revert(snapshots, to).catch((error) => ({ error: messageOf(error) })),
+        }),
 
       read_timeline: async ({ target }) => {
         await snapshots.taken;
@@ -101,19 +123,28 @@ export class Workspace {
     return performWith(this.table, effect);
   }
 
-  close(): Promise<void> {
-    return this.snapshots.close();
+  async close(): Promise<void> {
+    this.checks.abort();
+    await this.underway;
+    await Promise.all([
+      this.snapshots.close(),
+      this.rounds?.then((rounds) => rounds.close()),
+      this.loaded?.then((commands) => commands.close()),
+    ]);
   }
 
-  private async runChecks({ run, checks, timeout, point }: Extract<LazyEffect, { type: "run_checks" }>): Promise<void> {
-    const { driver, snapshots } = this;
-    const { signal } = this.checks = new AbortController();
-    const [before, commands] = await Promise.all([snapshots.take(), this.commands()]);
-    for (const check of checks) {
-      if (!signal.aborted) {
-        driver.send({ type: "check_finished", run, result: await commands.run(check, timeout, signal) });
-      }
-    }
-    if (!signal.aborted) driver.send({ type: "checks_finished", run, before, after: await snapshots.mark(point) });
+  /** Nothing waits for this work but the loop, which must hear of a failure. */
+  private inRound(
+    work: (rounds: Rounds, signal: AbortSignal) => Promise<Input>,
+    failed: (error: string) => Input,
+  ): void {
+    const { signal } = this.checks;
+    this.rounds ??= Promise.all([import("./rounds.ts"), this.commands()]).then(([{ Rounds }, commands]) =>
+      new Rounds(this.driver, this.snapshots, commands)
+    );
+    const done = this.rounds.then((rounds) => work(rounds, signal)).catch((error) => failed(messageOf(error)));
+    // A vetting is owed its answer even so, as a call of the agent's may wait for it.
+    const sent = done.then((input) => (!signal.aborted || input.type === "checks_vetted") && this.driver.send(input));
+    this.underway = Promise.all([this.underway, sent]).then(() => {});
   }
 }

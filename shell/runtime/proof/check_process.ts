@@ -6,11 +6,21 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Exit, MAX_OUTPUT_BYTES, TAIL_LENGTH } from "../../../core/loop/check.ts";
+import { type Exit, MAX_OUTPUT_BYTES } from "../../../core/loop/check.ts";
 import { attempt, DISK } from "../disk.ts";
 
-/** Room for colour codes and wide characters. */
-const KEPT_BYTES = TAIL_LENGTH * 8;
+/** Where a command is run: in the project itself, or in a trial's place. */
+export interface TrialPlace {
+  readonly cwd: string;
+  /** The words that go before it. */
+  readonly prefix: readonly string[];
+  /** Turns the project's path, in a command or a variable, into the place's. */
+  moved(text: string): string;
+}
+
+/** If the host is killed, this script's input closes, and it ends the check in the host's place. */
+const UNDERTAKER = `read -r; kill -KILL -- "-$1"
+  for file in $(grep -lsF "$2" /proc/[0-9]*/environ); do pid=\${file#/proc/}; kill -KILL "\${pid%/*}"; done`;
 
 function kill(pid: number): boolean {
   return attempt(() => process.kill(pid, "SIGKILL")) ?? false;
@@ -24,10 +34,18 @@ function endAll(pid: number, mark: string): boolean {
   return [-pid, ...marked.map(Number)].map(kill).includes(true);
 }
 
-export async function runCheck(command: string, cwd: string, timeout: number, signal: AbortSignal): Promise<Exit> {
+export async function runProcess(
+  command: string,
+  { cwd, prefix, env: given = process.env, timeout, signal }: TrialPlace & {
+    env?: Record<string, string | undefined>;
+    timeout: number;
+    signal: AbortSignal;
+  },
+): Promise<Exit> {
   const mark = randomUUID();
-  const env = { ...process.env, PI_GEARBOX_CHECK: mark };
-  const child = spawn("bash", ["-o", "pipefail", "-c", `exec 2>&1; ${command}`], {
+  const env = { ...given, PI_GEARBOX_CHECK: mark };
+  const [program, ...args] = [...prefix, "bash", "-o", "pipefail", "-c", `exec 2>&1; ${command}`];
+  const child = spawn(program!, args, {
     cwd,
     env,
     detached: true,
@@ -35,13 +53,12 @@ export async function runCheck(command: string, cwd: string, timeout: number, si
   });
   await once(child, "spawn");
   const pid = child.pid!;
-  // If the host is killed, this one's input closes, and it ends the check in the host's place.
-  const undertaker = spawn("bash", ["-c", `read -r; kill -KILL -- -${pid}`], {
+  const undertaker = spawn("bash", ["-c", UNDERTAKER, "bash", String(pid), mark], {
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
   }).on("error", () => {});
 
-  let output = Buffer.alloc(0);
+  const chunks: Buffer[] = [];
   let printed = 0;
   let ended: Exit["ended"];
   const stop = (why?: Exit["ended"]): void => {
@@ -50,7 +67,7 @@ export async function runCheck(command: string, cwd: string, timeout: number, si
   };
   for (const stream of [child.stdout, child.stderr]) {
     stream.on("data", (chunk: Buffer) => {
-      output = Buffer.concat([output, chunk.subarray(-KEPT_BYTES)]).subarray(-KEPT_BYTES);
+      if (!ended) chunks.push(chunk);
       if ((printed += chunk.length) > MAX_OUTPUT_BYTES) stop("output");
     });
   }
@@ -69,5 +86,7 @@ export async function runCheck(command: string, cwd: string, timeout: number, si
   await Promise.race([closed, sleep(500, undefined, { ref: false })]);
   child.stdout.destroy();
   child.stderr.destroy();
-  return { status: code ?? killedBy, ended, leftProcesses, output: output.toString() };
+  // Of a runaway's output, only the end is worth reading.
+  const output = Buffer.concat(ended === "output" ? chunks.slice(-2) : chunks).toString();
+  return { status: code ?? killedBy, ended, leftProcesses, output };
 }

@@ -1,0 +1,116 @@
+/** When an iteration counts as a claim of "done", and what becomes of what the proofs find. */
+import { plannedPaths } from "../approval/plan.ts";
+import { judgeDone } from "../proof/judgement.ts";
+import type { Finding, Outcome, Proof, Standing } from "../proof/proof.ts";
+import type { Effect } from "../protocol/effect.ts";
+import type { Situation } from "../reducer.ts";
+import { lines } from "../util/text.ts";
+import { isStalled } from "./limits.ts";
+import type { CheckResult, Iteration, Loop, Round } from "./loop.ts";
+import { DEFAULT_CHECK_TIMEOUT, type LoopOptions } from "./options.ts";
+import type { Underway } from "./run.ts";
+import { checksOfRun, loopOf, type LoopState } from "./state.ts";
+
+/** A turn that ended in prose is a claim if the checks have come to pass, or once nothing more is happening. */
+export function claimsDone(
+  { baseline = [], workedInDesign }: Loop,
+  run: Underway,
+  { status }: Iteration,
+  { openSteps }: Situation,
+): boolean {
+  if (status !== "none") return status === "done";
+  if (run.options.aim || run.evidence?.length === 0) return false;
+  return isStalled(run) || ((workedInDesign || baseline.some(({ passed }) => !passed)) && openSteps === 0);
+}
+
+export function findingsOf(proofs: readonly Proof[] = []): Finding[] {
+  return proofs.flatMap(({ findings }) => findings);
+}
+
+/** Each finding goes back to the agent once. A reviewer words its objections anew each time, so they count as one. */
+export function hasNewFindings({ iterations }: Loop): boolean {
+  const keys = ({ proofs = [] }: Iteration): string[] =>
+    proofs.flatMap(({ name, findings }) =>
+      findings.map(({ file, test }) => name === "review" ? name : `${file} ${test ?? name}`)
+    );
+  const told = new Set(iterations.slice(0, -1).flatMap(keys));
+  return keys(iterations.at(-1)!).some((key) => !told.has(key));
+}
+
+/** What earlier loops found and nobody has mended or accepted since. A new loop's own baseline would hide it. */
+export function standingFindings({ loops }: LoopState, current: Loop): Standing | undefined {
+  const earlier = loops.slice(0, loops.indexOf(current));
+  const open = earlier.slice(earlier.findLastIndex(({ outcome }) => outcome?.kind === "done") + 1).flatMap((loop) => {
+    const proofs = loop.iterations.findLast(({ proofs }) => proofs)?.proofs?.filter(({ name }) => name !== "review");
+    return loop.snapshot && !loop.options.aim && findingsOf(proofs).length > 0
+      ? [{ loop, findings: findingsOf(proofs) }]
+      : [];
+  });
+  const [first] = open;
+  return first &&
+    {
+      loop: first.loop.id,
+      snapshot: first.loop.snapshot!,
+      files: open.flatMap(({ findings }) => findings.map(({ file }) => file ?? "")),
+    };
+}
+
+export function proofRequest(state: LoopState, run: Underway, from: string, to: string, { plan }: Situation): Effect {
+  const loop = loopOf(state, run);
+  const { mayChange, keepGreen, aim } = run.options;
+  const planFiles = plan !== undefined && plan.id === loop.plan ? plannedPaths(plan) : undefined;
+  const say = { mayChange, keepGreen: keepGreen || aim !== undefined, planFiles };
+  return {
+    type: "prove",
+    run: run.id,
+    from,
+    to,
+    say,
+    aim: aim?.command,
+    standing: standingFindings(state, loop),
+    ...roundOf(state, run),
+  };
+}
+
+/** How a run's checks are run. */
+export function roundOf(state: LoopState, run: Underway): Round {
+  return { checks: checksOfRun(state, run), ...paceOf(run.options) };
+}
+
+export function paceOf({ checkTimeout = DEFAULT_CHECK_TIMEOUT, repeat = 1 }: LoopOptions): Omit<Round, "checks"> {
+  return { timeout: checkTimeout, repeat };
+}
+
+export function reviewRequest(
+  state: LoopState,
+  run: Underway,
+  proofs: readonly Proof[],
+  { plan, config }: Situation,
+): Effect {
+  const loop = loopOf(state, run);
+  const { objective, criteria } = loop.blueprint;
+  const brief = {
+    objective: lines(...new Set([...loop.words, objective])),
+    plan: plan?.id === loop.plan ? plan?.text : undefined,
+    criteria,
+    checks: checksOfRun(state, run).map(({ command }) => command),
+    findings: findingsOf(proofs),
+  };
+  return {
+    type: "review",
+    run: run.id,
+    from: loop.snapshot!,
+    to: run.tree!.snapshot!,
+    brief,
+    model: config.review_model,
+  };
+}
+
+export function outcomeOf(loop: Loop, results: readonly CheckResult[], proofs: readonly Proof[]): Outcome {
+  const isRead = proofs.some(({ name }) => name === "review");
+  return judgeDone(
+    results,
+    proofs,
+    isRead ? [] : loop.blueprint.criteria.map((criterion) => `No command checked: ${criterion}`),
+  );
+}

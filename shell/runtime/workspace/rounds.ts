@@ -1,0 +1,133 @@
+/** A loop's rounds of checks, and what follows from them: the number, the proofs, the reviewer. */
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { median, numberOf } from "../../../core/loop/aim.ts";
+import { blockedResult } from "../../../core/loop/check.ts";
+import type { Check, Round } from "../../../core/loop/loop.ts";
+import { withStanding } from "../../../core/proof/judge.ts";
+import { REVIEW_TIMEOUT, REVIEWER, reviewPrompt } from "../../../core/proof/review.ts";
+import { type CheckRun, fails } from "../../../core/proof/trials.ts";
+import type { Effect } from "../../../core/protocol/effect.ts";
+import type { Input } from "../../../core/protocol/input.ts";
+import type { Driver } from "../driver.ts";
+import { Bench } from "../proof/bench.ts";
+import { runProcess, type TrialPlace } from "../proof/check_process.ts";
+import { prove } from "../proof/prover.ts";
+import { inProject, runCheck } from "../proof/run_check.ts";
+import type { Commands } from "./commands.ts";
+import type { Snapshots } from "./snapshots.ts";
+
+type EffectOf<Type> = Extract<Effect, { type: Type }>;
+
+export class Rounds {
+  private logs: string | undefined;
+  /** The tests of a run's first round and of its latest. They can be far too many to store. */
+  private first: { run: number; snapshot?: string; runs: CheckRun[] } | undefined;
+  private latest: CheckRun[] = [];
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly snapshots: Snapshots,
+    private readonly commands: Commands,
+  ) {}
+
+  async vet({ vetting, checks, aim, ...pace }: EffectOf<"vet_checks">, signal: AbortSignal): Promise<Input> {
+    const faults = await this.commands.vet(aim ? [...checks, aim] : checks);
+    const value = aim && faults.length === 0
+      ? await this.snapshots.taken.then(() => this.measure(aim, pace, signal))
+      : undefined;
+    return { type: "checks_vetted", vetting, ...typeof value === "string" ? { faults: [value] } : { faults, value } };
+  }
+
+  async run(effect: EffectOf<"run_checks">, signal: AbortSignal): Promise<Input> {
+    const { run, checks, timeout, repeat, point, aim } = effect;
+    const before = await this.snapshots.take();
+    const runs: CheckRun[] = [];
+    for (const [i, check] of checks.entries()) {
+      signal.throwIfAborted();
+      const log = join(this.logs ??= mkdtempSync(join(tmpdir(), "gearbox-")), `check${i + 1}.log`);
+      const ran = await this.commands.guarded(
+        check,
+        false,
+        (command) => runCheck(check.command, command, this.here, { timeout, repeat, signal, log }),
+      );
+      runs.push(typeof ran === "string" ? { result: blockedResult(check.command, ran) } : ran);
+      this.driver.send({ type: "check_finished", run, result: runs[i]!.result });
+    }
+    const value = aim && !fails(runs) ? await this.measure(aim, effect, signal) : undefined;
+    signal.throwIfAborted();
+    if (this.first?.run !== run) this.first = { run, snapshot: before.snapshot, runs };
+    this.latest = runs;
+    return { type: "checks_finished", run, before, after: await this.snapshots.mark(point), value };
+  }
+
+  async prove(
+    { run, from, to, say, aim, standing, checks, timeout, repeat }: EffectOf<"prove">,
+    signal: AbortSignal,
+  ): Promise<Input> {
+    const { driver, commands, first } = this;
+    const { store } = this.snapshots;
+    const bench = new Bench(driver.setup, store, () => commands.probe(), async (place) => {
+      const runs = [];
+      for (const check of checks) {
+        const ran = await commands.guarded(
+          check,
+          true,
+          (command) => runCheck(check.command, command, place, { timeout, repeat, signal }),
+        );
+        if (typeof ran === "string") throw new Error(ran);
+        runs.push(ran);
+      }
+      return runs;
+    }, signal);
+    const work = { from, to, say, aim, final: this.latest, testPaths: driver.state.modes.config.test_paths };
+    const proofs = await prove(store, {
+      ...work,
+      baseline: first?.run === run && first.snapshot === from ? first.runs : undefined,
+    }, bench);
+    if (!standing) return { type: "proofs_finished", run, proofs };
+    const earlier = await prove(store, { ...work, from: standing.snapshot, say: { ...say, keepGreen: true } }, bench);
+    return { type: "proofs_finished", run, proofs: withStanding(proofs, earlier, standing) };
+  }
+
+  async review({ run, from, to, brief, model }: EffectOf<"review">, signal: AbortSignal): Promise<Input> {
+    const { agent } = this.driver.host;
+    const prompt = reviewPrompt(brief, await this.snapshots.store.diff(from, to));
+    if (prompt === undefined) throw new Error("the diff is too large to be read whole");
+    if (!agent.complete) throw new Error("this host cannot ask a second model");
+    const { text, tokens, cost } = await agent.complete(
+      { system: REVIEWER, prompt, model },
+      AbortSignal.any([signal, AbortSignal.timeout(REVIEW_TIMEOUT)]),
+    );
+    this.driver.send({ type: "usage_reported", tokens, cost });
+    return { type: "review_finished", run, answer: text };
+  }
+
+  close(): void {
+    if (this.logs) rmSync(this.logs, { recursive: true, force: true });
+  }
+
+  private get here(): TrialPlace {
+    return inProject(this.driver.setup.cwd);
+  }
+
+  private async measure(
+    aim: Check,
+    { timeout, repeat }: Omit<Round, "checks">,
+    signal: AbortSignal,
+  ): Promise<number | string> {
+    const values: number[] = [];
+    while (values.length < repeat) {
+      const exit = await this.commands.guarded(
+        aim,
+        false,
+        (command) => runProcess(command, { ...this.here, timeout, signal }),
+      );
+      const value = typeof exit === "string" ? exit : numberOf(aim.command, exit);
+      if (typeof value === "string") return value;
+      values.push(value);
+    }
+    return median(values);
+  }
+}
