@@ -1,12 +1,12 @@
 /** The shell's own commands that change what later words mean. Those that do not are rows in `programs/system.ts`. */
-import { isWithin } from "../util/path.ts";
+import { dirname, isWithin } from "../util/path.ts";
 import { isHarmless } from "./environment.ts";
 import { variable } from "./expansion.ts";
 import { enter } from "./interpreter.ts";
 import { forget, merge } from "./scope.ts";
 import type { Shell } from "./shell.ts";
 import { tempDirs } from "./targets.ts";
-import { ANY, either, FETCHED, isKnown, NAME, PATH } from "./unknown.ts";
+import { ANY, either, FETCHED, isKnown, NAME, PATH, several } from "./unknown.ts";
 
 /** Applies the builtin to the shell, and returns its output if that is known. */
 type Builtin = (shell: Shell, args: readonly string[], text: string) => string | void;
@@ -24,10 +24,21 @@ function cd(shell: Shell, args: readonly string[]): void {
     path === place.cwd || path === place.home || tempDirs(place).includes(path) ||
     shell.made.some((made) => isWithin(made, path)) || place.disk?.isDirectory(path) === true;
   shell.scope = { cwd, variables: scope.variables };
+  shell.changes++;
   if (!cwd.every(exists)) shell.failed = scope;
 }
 
-function declare(exports: boolean): Builtin {
+/** Outside a function `local` fails, and so does `unset` of what is read-only. The old value then stays. */
+function assignOrFail(shell: Shell, name: string, value: string, text: string): void {
+  shell.assign(name, either(shell.scope.variables.get(name) ?? value, value), text);
+}
+
+function unset(shell: Shell, args: readonly string[], text: string): void {
+  for (const name of operandsOf(args)) assignOrFail(shell, args.includes("-f") ? `${name}()` : name, "", text);
+}
+
+function declare(kind?: "export" | "local"): Builtin {
+  const exports = kind === "export";
   return (shell, args, text) => {
     // A reference or an integer evaluates whatever is assigned to it later.
     if (!exports && args.some((arg) => /^-\w*[inlu]/.test(arg))) shell.doubt(text);
@@ -37,7 +48,8 @@ function declare(exports: boolean): Builtin {
       const name = at < 0 ? arg : arg.slice(0, at);
       const value = at < 0 ? variable(shell, name) : arg.slice(at + 1);
       if ((exported && !isHarmless(name, value)) || value.startsWith("(")) shell.doubt(text);
-      shell.assign(name, value, text);
+      if (kind === "local") assignOrFail(shell, name, value, text);
+      else shell.assign(name, value, text);
     }
   };
 }
@@ -54,6 +66,14 @@ function read(fallback: string): Builtin {
 function source(shell: Shell, args: readonly string[], text: string): void {
   const fetched = args[0]?.includes(FETCHED) || (args[0] === "/dev/stdin" && shell.stdin.includes(FETCHED));
   if (fetched) shell.evaluate(FETCHED, text);
+  if (/(^|\/)bin\/activate$/.test(args[0] ?? "")) {
+    shell.assign("VIRTUAL_ENV", enter(shell.scope.cwd, dirname(dirname(args[0]!))).reduce(either), text);
+  }
+}
+
+/** These options change what a glob matches. */
+function shopt(shell: Shell, args: readonly string[], text: string): void {
+  if (args.includes("-s") && args.some((arg) => /^(dotglob|globstar)$/.test(arg))) shell.assign("BASHOPTS", ANY, text);
 }
 
 /** `test -v 'a[$(x)]'` evaluates the subscript. */
@@ -64,7 +84,7 @@ function test(shell: Shell, args: readonly string[], text: string): void {
 function printf(shell: Shell, [first = "", ...rest]: readonly string[], text: string): string | void {
   if (first.startsWith("-v")) return shell.assign(first.slice(2) || (rest[0] ?? ""), ANY, text);
   if (first[0] === ANY && rest.length > 0) shell.doubt(text);
-  return /^%s(\\[n0])?$/.test(first) && rest.length > 0 ? rest.reduce(either) : undefined;
+  return /^%s(\\[n0])?$/.test(first) && rest.length > 0 ? rest.reduce((a, b) => several(either(a, b))) : undefined;
 }
 
 function positionals(shell: Shell): void {
@@ -72,13 +92,19 @@ function positionals(shell: Shell): void {
   if (variables.size < shell.scope.variables.size) shell.scope = { cwd: shell.scope.cwd, variables };
 }
 
-function trap(shell: Shell, args: readonly string[], text: string): void {
-  const [action = "", ...signals] = operandsOf(args);
-  if (action === "-" || signals.length === 0) return;
+/** Follows a trap's action, in a directory that cannot be known. */
+export function fire(shell: Shell, action: string, text: string): void {
   shell.subshell(() => {
     shell.scope = { cwd: [PATH], variables: shell.scope.variables };
     shell.evaluate(action, text);
   });
+}
+
+function trap(shell: Shell, args: readonly string[], text: string): void {
+  const [action = "", ...signals] = operandsOf(args);
+  if (action === "-" || signals.length === 0) return;
+  fire(shell, action, text);
+  shell.traps.push({ action, text, scope: shell.scope });
   // Any trap but the last one may fire between two commands.
   if (!signals.every((signal) => /^(EXIT|0|(SIG)?(INT|TERM|HUP))$/.test(signal))) {
     shell.scope = merge(shell.scope, forget(shell.scope));
@@ -90,12 +116,16 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ["pushd", cd],
   ["popd", (shell) => cd(shell, ["-"])],
   ["pwd", (shell) => variable(shell, "PWD")],
-  ["export", declare(true)],
-  ["declare", declare(false)],
-  ["typeset", declare(false)],
-  ["local", declare(false)],
-  ["readonly", declare(false)],
-  ["unset", (shell, args, text) => operandsOf(args).forEach((name) => shell.assign(name, "", text))],
+  ["export", declare("export")],
+  ["declare", declare()],
+  ["typeset", declare()],
+  ["local", declare("local")],
+  ["readonly", declare()],
+  ["unset", unset],
+  ["deactivate", (shell, _, text) => shell.assign("VIRTUAL_ENV", "", text)],
+  ["shopt", shopt],
+  ["break", (shell) => shell.leave()],
+  ["continue", (shell) => shell.leave()],
   ["read", read("REPLY")],
   ["mapfile", read("MAPFILE")],
   ["readarray", read("MAPFILE")],

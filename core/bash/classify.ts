@@ -2,8 +2,10 @@
  * Follows a command line through its control flow, so that every simple command in it is judged in the directory and
  * with the variables that it would have. What cannot be known is never taken for harmless.
  */
+import { fire } from "./builtins.ts";
 import { type Classification, type CommandEffect, type Place, worse } from "./command.ts";
 import { arithmetic, arithmeticWord, expandInto, expandOne } from "./expansion.ts";
+import { noteNames } from "./mentions.ts";
 import { forget, merge, type Scope } from "./scope.ts";
 import { Shell } from "./shell.ts";
 import { IMPURE_FUNCTION, PURE_FUNCTION, redirect, simpleCommand } from "./simple.ts";
@@ -17,7 +19,7 @@ import {
   type SyntaxNode,
   type TestExpression,
 } from "./syntax.ts";
-import { ANY, either, FETCHED, fillUnknown, isKnown, NUMBER } from "./unknown.ts";
+import { ANY, either, FETCHED, fillUnknown, isKnown, NUMBER, several } from "./unknown.ts";
 
 /**
  * Says what a shell command would do, without running it. Never throws.
@@ -38,6 +40,7 @@ export function classifyCommand(command: string, place: Place): Classification {
   try {
     admit(command);
     walker.script(parseScript(command), command);
+    walker.finish();
   } catch (error) {
     // Anything but a refusal is the parser running out of stack.
     const reason = error instanceof Refusal
@@ -61,6 +64,9 @@ type Node<Type extends SyntaxNode["type"]> = Extract<SyntaxNode, { type: Type }>
 class Walker extends Shell {
   /** The line leaves something running in the background. */
   serves = false;
+  /** The line defines a function. */
+  private defines = false;
+  private loops = 0;
   /** The text that positions refer to. */
   private source = "";
 
@@ -71,6 +77,19 @@ class Walker extends Shell {
     const output = this.list(script.commands);
     this.source = outer;
     return output;
+  }
+
+  /** Looks again at code that runs later than where it stands: traps, and the bodies of functions. */
+  finish(): void {
+    for (const { action, text, scope } of this.traps.splice(0)) {
+      this.spend(action.length);
+      const isStale = ([name, value]: [string, string]): boolean =>
+        action.includes(name) && scope.variables.get(name) !== value;
+      if ([...this.scope.variables].some(isStale)) fire(this, action, text);
+    }
+    if (!this.defines) return;
+    const carries = [...this.read];
+    this.parts.forEach((part, i) => part.carries && (this.parts[i] = { ...part, carries }));
   }
 
   substitute(script: ParsedScript | undefined, text: string): string {
@@ -84,7 +103,9 @@ class Walker extends Shell {
 
   evaluate(source: string, text: string): string {
     this.spend(source.length);
-    if (source === FETCHED) this.parts.push({ text, effect: "destroy", forms: [], verb: [], rest: [] });
+    if (source === FETCHED) {
+      this.parts.push({ text, effect: "destroy", risk: "download", forms: [], verb: [], rest: [] });
+    }
     // An unknown stretch could be any code. What is known around it still counts.
     if (!isKnown(source.replaceAll(NUMBER, "1"))) this.doubt(text);
     const filled = fillUnknown(source.replaceAll(NUMBER, "1"), "${_}");
@@ -109,7 +130,7 @@ class Walker extends Shell {
 
   /** The output of one command and then another. */
   private both(first: string, second: string): string {
-    return this.isHeard ? either(either(first, second), NUMBER) : ANY;
+    return this.isHeard ? several(either(first, second)) : ANY;
   }
 
   /** Goes on whether or not the last command succeeded. */
@@ -157,13 +178,14 @@ class Walker extends Shell {
         }
         return ANY;
       case "While":
-        return this.repeat(node, () => (this.block(node.clause), this.block(node.body)));
+        return this.repeat(node, () => (this.block(node.clause), this.leave(), this.block(node.body)));
       case "For":
       case "Select": {
         const values = node.wordlist ? [] : [ANY];
         for (const word of node.wordlist ?? []) expandInto(values, this, word);
         const value = values.length > 0 ? values.reduce(either) : "";
         const name = node.name.text;
+        noteNames(this, values, "file");
         this.assign(name, value, `for ${name}`);
         return this.repeat(node, () => (this.assign(name, value, `for ${name}`), this.block(node.body)));
       }
@@ -248,9 +270,12 @@ class Walker extends Shell {
     const kept = this.parts.length;
     for (;;) {
       const before = this.scope;
+      this.loops++;
       const output = round();
-      this.scope = merge(before, this.settle());
-      if (this.scope === before) return either(output, NUMBER);
+      this.scope = merge(merge(before, this.settle()), this.left ?? before);
+      // `break 2` leaves the loop around this one as well.
+      if (--this.loops === 0) this.left = undefined;
+      if (this.scope === before) return several(output);
       this.parts.length = kept;
       this.spend(node.end - node.pos);
     }
@@ -261,10 +286,13 @@ class Walker extends Shell {
     const { scope, stdin } = this;
     this.assign(`${name.text}()`, PURE_FUNCTION, name.text);
     const variables = new Map([...forget(this.scope).variables].filter(([key]) => !/^[\d@]/.test(key)));
-    const start = this.scope = { cwd: forget(scope).cwd, variables };
+    const { changes } = this;
+    this.defines = true;
+    this.scope = { cwd: forget(scope).cwd, variables };
     this.stdin = ANY;
     this.nested(() => this.visit(body));
-    const pure = this.settle() === start;
+    const pure = this.changes === changes;
+    this.settle();
     this.scope = scope;
     this.stdin = stdin;
     this.assign(`${name.text}()`, pure ? PURE_FUNCTION : IMPURE_FUNCTION, name.text);

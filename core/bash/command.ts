@@ -6,7 +6,7 @@
  */
 export type CommandEffect = "read" | "scratch" | "run" | "write" | "destroy";
 
-/** Something that a command or a file tool would change. */
+/** Something that a command or a file tool would change, or read. */
 export interface Target {
   /** Absolute, and real if a disk was given. */
   readonly path: string;
@@ -37,13 +37,56 @@ export interface CommandPart {
   readonly redirect?: boolean;
   /** What it needs beyond files. */
   readonly reach?: Reach;
+  /**
+   * What is at stake, on every `destroy` part. In doubt it is never `files`, `worktree` or `project_install`.
+   *
+   * - `files`: it removes or overwrites just its `targets`, which are all known.
+   * - `worktree`: it discards uncommitted changes to files that git does not ignore, and nothing else. Its `targets`
+   *   are the folder that it runs in, and it may touch all of that folder's repository.
+   * - `ignored`: the same, but ignored files too.
+   * - `history`: it loses commits or stashes.
+   * - `project_install`: it installs or removes packages in the project, or in a virtual environment inside it.
+   * - `global_install`: it does so anywhere else.
+   * - `push`: it pushes or publishes.
+   * - `service`: it changes a database, cluster, cloud, forge, container engine or another machine.
+   * - `privilege`: it is `sudo` or the like, or runs behind one.
+   * - `system`: it changes this machine's processes, services, devices or settings.
+   * - `download`: it runs fetched code.
+   * - `unknown`: its targets cannot be told, or it is none of these.
+   */
+  readonly risk?:
+    | "files"
+    | "worktree"
+    | "ignored"
+    | "history"
+    | "project_install"
+    | "global_install"
+    | "push"
+    | "service"
+    | "privilege"
+    | "system"
+    | "download"
+    | "unknown";
+  /** It is a `destroy` part whose arguments make it more destructive than its bare `verb`: `git push --force`. */
+  readonly forced?: true;
+  /** Those arguments, as they stand in `forms`: `-fu` for `git push -fu`. An unknown word that could be one counts. */
+  readonly forcedBy?: readonly string[];
+  /**
+   * With `Place.mentions`: the files that its words may name for reading, whether or not they exist. A `tree` is read
+   * with all under it. Names that are only listed, and a search's pattern, are left out.
+   */
+  readonly mentions?: readonly Target[];
+  /** With `Place.mentions`, on a network request: the files or folders whose content may be in it, if there can be any. */
+  readonly carries?: readonly string[];
 }
+
+export type Risk = NonNullable<CommandPart["risk"]>;
 
 /** A command line, understood. */
 export interface Classification {
   /** The effect of its worst part, or `unparsed`. */
   readonly effect: CommandEffect | "unparsed";
-  /** Every simple command and every redirect into a file. */
+  /** Every simple command and every redirect into a file. With `Place.mentions`, every redirect from one too. */
   readonly parts: readonly CommandPart[];
   /** Why it is `unparsed`. */
   readonly reason?: string;
@@ -71,9 +114,20 @@ export interface Place {
   readonly project?: readonly string[];
   /** Lets the classifier follow symlinks and globs. */
   readonly disk?: Disk;
+  /** Asks for the `mentions` and `carries` of each part. */
+  readonly mentions?: boolean;
 }
 
 const RANK: Readonly<Record<CommandEffect, number>> = { read: 0, scratch: 1, run: 2, write: 3, destroy: 4 };
+
+export function isEffect(name: string): name is CommandEffect {
+  return name in RANK;
+}
+
+/** Whether a risk promises that the harm stays in known bounds, so that it may be claimed only when that is certain. */
+export function isBounded(risk: Risk | undefined): boolean {
+  return risk === "files" || risk === "worktree" || risk === "project_install";
+}
 
 export function worse(a: CommandEffect, b: CommandEffect): CommandEffect {
   return RANK[a] >= RANK[b] ? a : b;

@@ -23,3 +23,14 @@ export function isHarmless(name: string, value: string): boolean {
 export function isSteering(name: string, value: string): boolean {
   return STEERING.test(name) && !isHarmless(name, value);
 }
+
+/** These send a command's changes elsewhere than its words say. */
+const DIVERTING = new RegExp(
+  "^(GIT_(DIR|WORK_TREE|INDEX_FILE)|GLOBIGNORE|BASHOPTS|CDPATH|npm_config_(global|prefix|location)|" +
+    "PIP_(TARGET|PREFIX|USER|ROOT|PYTHON)|UV_(SYSTEM_PYTHON|PROJECT\\w*)|POETRY_VIRTUALENVS_CREATE)$",
+  "i",
+);
+
+export function isDiverting(name: string): boolean {
+  return DIVERTING.test(name);
+}

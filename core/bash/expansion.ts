@@ -8,12 +8,20 @@ import { ANY, either, FETCHED, isKnown, isWild, NAME, NUMBER, PATH } from "./unk
 const CUT = "\0";
 const SPECIAL = /[$`"'\\{(~]/;
 const SIMPLY_QUOTED = /^(?:'[^']*'|"[^"$`\\]*(?:\\[^"$`\\\n][^"$`\\]*)*")$/;
+const LIST = /\$\{?@|\[[@*]\]/;
+const ONLY_A_LIST = /^"?\$(@|\{!?(@|\w+\[[@*]\])\}|\{#.*\})"?$/;
 const MAX_ALTERNATIVES = 64;
 
 /** Adds the fields that `word` expands to. */
 export function expandInto(fields: string[], shell: Shell, word: Word): void {
   const quick = literalValue(word);
   if (quick !== undefined) return void fields.push(quick);
+  expandParts(fields, shell, word);
+  // What stands before a list is joined to its first item only, and the others are words of their own.
+  if (LIST.test(word.text) && !ONLY_A_LIST.test(word.text)) fields.push(ANY);
+}
+
+function expandParts(fields: string[], shell: Shell, word: Word): void {
   const parts = word.parts;
   if (!parts) return void fields.push(withHome(shell, word, word.value));
   if (parts.length === 1 && parts[0]!.type === "DoubleQuoted") return void fields.push(valueOf(shell, parts[0]!));

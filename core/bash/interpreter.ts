@@ -1,20 +1,23 @@
 /** The one interpreter of the program tables: from a simple command's words to what it does. */
 import { absolute, basename } from "../util/path.ts";
-import { type CommandPart, type Place, type Target, worse } from "./command.ts";
+import { type CommandPart, isBounded, type Place, type Risk, type Target, worse } from "./command.ts";
+import { dangerOf, soundsDestructive, type Step } from "./danger.ts";
 import { type Args, has, hasExactly, readArgs, valuesOf } from "./options.ts";
 import { lookup, type Program } from "./program.ts";
 import { TABLES } from "./programs/mod.ts";
 import { READERS } from "./readers/mod.ts";
 import { files, type Finding, trees } from "./readers/reader.ts";
 import type { Writes } from "./row.ts";
-import { assess, isLiteral, MAX_PATH } from "./targets.ts";
-import { ANY, either, FETCHED, isKnown, NAME, NUMBER, PATH } from "./unknown.ts";
+import { assess, type Change, isInProject, isLiteral, MAX_PATH } from "./targets.ts";
+import { ANY, FETCHED, isKnown, NAME, NUMBER, PATH, several } from "./unknown.ts";
 
 export interface Invocation {
   readonly text: string;
   readonly words: readonly string[];
   readonly stdin: string;
   readonly cwd: readonly string[];
+  /** The variables that the line has set for it. */
+  readonly variables: ReadonlyMap<string, string>;
   /** It is started in a way that may run other code too: by a runner, or with a telling variable. */
   readonly opaque: boolean;
   /** Another command reads its output. */
@@ -30,9 +33,12 @@ export interface Outcome {
   readonly cwd: readonly string[];
   /** What it runs in turn. */
   readonly finding: Finding;
+  /** Its arguments, as the row of the program and that of each subcommand sorted them. */
+  readonly steps: readonly Step[];
 }
 
 const programs = lookup(TABLES);
+const UNLISTED = lookup([{ unlisted: "run" }])("unlisted")!;
 const SYSTEM_BIN = /^\/(usr\/(local\/)?|opt\/homebrew\/)?(s?bin|libexec)\/[^/]+$/;
 /** A project's own copy of a tool does at least what the tool does. Any other local script is only its name. */
 const LOCAL_TOOL = /(^|\/)\.?bin\/[^/]+$|\/(gradlew|mvnw|artisan|manage\.py)$/;
@@ -66,18 +72,24 @@ export function interpret(call: Invocation, place: Place): Outcome {
   let rest: readonly string[] = words.slice(1);
   let program = find(path, name);
   if (!program) {
-    const part: CommandPart = { text, effect: path === FETCHED ? "destroy" : "run", forms, verb, rest };
-    return { part, output: passOn(stdin), cwd: call.cwd, finding: NOTHING };
+    const part: CommandPart = { text, effect: "run", forms, verb, rest };
+    const steps = place.mentions ? [{ program: UNLISTED, args: readArgs(rest, UNLISTED, false) }] : [];
+    const found = path === FETCHED ? { ...part, effect: "destroy", risk: "download" } as const : byItsWords(part);
+    return { part: found, output: passOn(stdin), cwd: call.cwd, finding: NOTHING, steps };
   }
 
   let { cwd } = call;
   let opaque = call.opaque || (name !== path && !SYSTEM_BIN.test(path));
   let outputs: readonly Target[] = NO_TARGETS;
   let args: Args;
+  const steps: Step[] = [];
+  /** The row is the one for any subcommand that is not listed. */
+  let isUnlisted = false;
   // Descend through subcommands, gathering what the options on the way add.
   for (;;) {
     const level: Program = program;
     args = readArgs(rest, level, level.sub !== undefined || level.wraps !== undefined);
+    steps.push({ program: level, args });
     if (has(args, level.chdir)) cwd = valuesOf(args, level.chdir).reduce(enter, cwd);
     if (has(args, level.outputs)) {
       outputs = [
@@ -87,6 +99,7 @@ export function interpret(call: Invocation, place: Place): Outcome {
     }
     if (has(args, level.runs)) opaque ||= valuesOf(args, level.runs).some((value) => !level.unless?.test(value));
     opaque ||= args.wild && level.optionsMatter;
+    if (level.only) opaque ||= args.options.some(({ name }) => !level.only!.includes(name));
     program = choose(level, args);
     const word = args.operands[0];
     if (program !== level || !level.sub || word === undefined || verb.length > MAX_GROUPS) break;
@@ -95,31 +108,73 @@ export function interpret(call: Invocation, place: Place): Outcome {
     rest = next || !level.otherwise ? args.operands.slice(1) : args.operands;
     // After `--`, a word that looks like a subcommand may be a file's name.
     opaque ||= next ? args.dashes !== undefined : !isKnown(word);
+    isUnlisted = !next;
     program = next ?? level.otherwise ?? level;
   }
   // One glob or unknown word may stand for many operands.
   opaque ||= program.beyond?.harmless === false && !args.operands.every(isLiteral);
 
-  const asksForHelp = isHelp(args, verb.length, program.opaque);
+  // An unlisted subcommand is still among the operands.
+  const asksForHelp = isHelp(args, isUnlisted && program.effect === "destroy" ? 1 : 0, verb.length, program.opaque);
   const finding = asksForHelp ? NOTHING : read(program, args, rest, stdin, place);
   let effect = asksForHelp ? "read" : worse(program.effect, finding.effect ?? "read");
   opaque ||= (program.opaque === true && !asksForHelp) || effect === "run";
 
   let targets: readonly Target[] | undefined;
   const named = outputs.length === 0 ? finding.writes ?? outputs : [...outputs, ...finding.writes ?? []];
-  if (named.length > 0) {
-    const change = assess(named, finding.writing ?? "write", cwd, place);
-    const isAll = (effect === "read" || effect === "run") && program.writes !== "cwd" &&
-      program.writes !== "repository";
-    if (isAll) targets = change.targets;
+  /** Its changes to files are all that it does. */
+  const onlyWrites = effect === "read" || effect === "run";
+  if (named.length > 0 || finding.within) {
+    const change = changeOf(program, named, finding, cwd, place);
+    if (onlyWrites) targets = change.targets;
     effect = worse(effect, change.effect);
     // A repository in a scratch folder can reach out of it, through its hooks or as a worktree of the project.
     opaque ||= program.writes === "repository" && change.effect === "scratch";
   }
   if (opaque) effect = worse(effect, "run");
   const reach = asksForHelp || program.reach === "none" ? undefined : finding.reach ?? program.reach;
-  const part: CommandPart = { text, effect, forms, verb, rest, targets, opaque, reach };
-  return { part, output: call.isHeard ? finding.output ?? outputOf(program, args, rest, stdin) : ANY, cwd, finding };
+  let part: CommandPart = { text, effect, forms, verb, rest, targets, opaque, reach };
+  if (effect === "destroy") {
+    part = { ...part, ...dangerOf(part, { call, program, steps, finding, named, onlyWrites, cwd }, place) };
+  } else if (isUnlisted && program.effect === "run" && !finding.commands) {
+    part = byItsWords(part, words.slice(1), steps[0]!.program.risk);
+  }
+  // Whatever a query prints came from the network.
+  const input = reach === "network" && effect === "read" ? FETCHED : stdin;
+  const output = call.isHeard ? finding.output ?? outputOf(program, args, rest, input) : ANY;
+  return { part, output, cwd, finding, steps };
+}
+
+/** A command that no row knows is taken at its word when that is `delete` or the like. */
+function byItsWords(part: CommandPart, words = part.rest, risk?: Risk): CommandPart {
+  const word = soundsDestructive(words);
+  if (word === undefined) return part;
+  return {
+    ...part,
+    effect: "destroy",
+    risk: risk && !isBounded(risk) ? risk : "unknown",
+    forced: true,
+    forcedBy: [word],
+  };
+}
+
+function changeOf(
+  { writes }: Program,
+  named: readonly Target[],
+  { within = [], writing = "write" }: Finding,
+  cwd: readonly string[],
+  place: Place,
+): Change {
+  // What is inside the temp directory is scratch, though that directory itself is not.
+  const change = assess([...named, ...trees(within.map((folder) => `${folder}/${NAME}`))], writing, cwd, place);
+  if (within.length === 0) return change;
+  const isImplied = writes === "cwd" || writes === "repository";
+  if (change.effect === "scratch") return isImplied ? { effect: "scratch" } : change;
+  const { targets } = assess([...named, ...trees(within)], writing, cwd, place);
+  // To name the whole project would claim every file in it, the protected ones too.
+  const isVague = ({ path }: Target): boolean =>
+    writes === "repository" ? isInProject(path, place) : (place.project ?? [place.cwd]).includes(path);
+  return { effect: change.effect, targets: isImplied && targets?.every(isVague) ? undefined : targets };
 }
 
 /** The row that the options and the number of operands select. Only a whole option can make a program harmless. */
@@ -129,17 +184,23 @@ function choose(program: Program, args: Args): Program {
       if (other.harmless ? hasExactly(args, names) : has(args, names)) return choose(other, args);
     }
   }
+  const { matching } = program;
+  if (matching && args.operands.some((word) => matching[0].test(word))) return choose(matching[1], args);
   return program.beyond && args.operands.length > (program.upTo ?? 0) ? choose(program.beyond, args) : program;
 }
 
 /** `--help` with nothing to act on, or `--version` with no subcommand either. */
-function isHelp({ options, operands }: Args, verbs: number, opaque: boolean | undefined): boolean {
-  if (options.length !== 1 || operands.length > 0) return false;
+function isHelp({ options, operands }: Args, upTo: number, verbs: number, opaque: boolean | undefined): boolean {
+  if (options.length !== 1 || operands.length > upTo) return false;
   const { name } = options[0]!;
-  return name === "--version" || name === "-version" ? verbs === 1 : !opaque && (name === "--help" || name === "-help");
+  return name === "--version" || name === "-version"
+    ? verbs + operands.length === 1
+    : !opaque && (name === "--help" || name === "-help");
 }
 
 function read(program: Program, args: Args, words: readonly string[], stdin: string, place: Place): Finding {
+  if (program.changes) return { writes: files([program.changes.replace("~", () => place.home)]) };
+  if (program.writes === "cwd" || program.writes === "repository") return { within: ["."], writing: program.is };
   if (program.writes) {
     const writes = written(program.writes, args, place);
     // With no operand, such a program has a default of its own or filters its input.
@@ -152,7 +213,7 @@ function read(program: Program, args: Args, words: readonly string[], stdin: str
   return { effect: found?.effect, commands: command.length > 0 ? [command] : [] };
 }
 
-function written(writes: Writes, args: Args, place: Place): Target[] {
+function written(writes: Exclude<Writes, "cwd" | "repository">, args: Args, place: Place): Target[] {
   const { operands } = args;
   switch (writes) {
     case "files":
@@ -165,10 +226,6 @@ function written(writes: Writes, args: Args, place: Place): Target[] {
       return trees(operands.slice(1));
     case "last":
       return trees(operands.slice(-1).filter((last) => last !== "-"));
-    case "cwd":
-      return trees([NAME]);
-    case "repository":
-      return files(["."]);
     case "copy":
     case "move": {
       const into = valuesOf(args, ["-t", "--target-directory"]).findLast(Boolean);
@@ -186,7 +243,8 @@ function written(writes: Writes, args: Args, place: Place): Target[] {
 function outputOf({ prints }: Program, args: Args, words: readonly string[], stdin: string): string {
   switch (prints) {
     case "paths":
-      return PATH;
+      // `basename a/-o` and `date +-o` print an option.
+      return words.some((word) => /[/+]-/.test(word)) ? ANY : PATH;
     case "numbers":
       return NUMBER;
     case "fields":
@@ -200,7 +258,7 @@ function outputOf({ prints }: Program, args: Args, words: readonly string[], std
         ? passOn(words.join())
         : words.join(" ");
     case "its input":
-      return stdin === "" ? ANY : either(stdin, NUMBER);
+      return stdin === "" ? ANY : several(stdin);
     case undefined:
       return passOn(stdin);
   }

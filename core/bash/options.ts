@@ -5,6 +5,8 @@ import { ANY, FETCHED, isKnown } from "./unknown.ts";
 export interface Option {
   readonly name: string;
   readonly value?: string;
+  /** The argument that it stands in. */
+  readonly word: string;
   /** It is a long option that the row does not name, so it may be the start of one that it does. */
   readonly partial?: boolean;
 }
@@ -39,15 +41,15 @@ export function readArgs(words: readonly string[], program: Program, leading: bo
       wild ||= !isKnown(name);
       const takes = program.takes.includes(name);
       const value = equals >= 0 ? word.slice(equals + 1) : takes ? words[++i] : undefined;
-      options.push({ name, value, partial: !takes && name[1] === "-" });
+      options.push({ name, value, word, partial: !takes && name[1] === "-" && !program.choosing.includes(name) });
     } else {
       for (let at = 1; at < word.length; at++) {
         const name = `-${word[at]}`;
         wild ||= word[at]! >= ANY;
-        if (program.attached.includes(name)) options.push({ name, value: word.slice(at + 1) });
-        else if (program.takes.includes(name)) options.push({ name, value: word.slice(at + 1) || words[++i] });
+        if (program.attached.includes(name)) options.push({ name, value: word.slice(at + 1), word });
+        else if (program.takes.includes(name)) options.push({ name, value: word.slice(at + 1) || words[++i], word });
         else {
-          options.push({ name });
+          options.push({ name, word });
           continue;
         }
         break;
@@ -58,7 +60,7 @@ export function readArgs(words: readonly string[], program: Program, leading: bo
 }
 
 /** GNU programs and git take any unambiguous start of a long option for the whole. */
-function isOneOf({ name, partial }: Option, names: readonly string[]): boolean {
+export function isOneOf({ name, partial }: Option, names: readonly string[]): boolean {
   for (const full of names) if (partial ? full.startsWith(name) : full === name) return true;
   return false;
 }
@@ -78,11 +80,11 @@ export function valuesOf(args: Args, names: readonly string[]): string[] {
   return values;
 }
 
-/** Whether one of `names` was given in full, and not taken back by its `--no-` form. */
+/** Whether one of `names` was given in full, and not taken back by its `--no-` form or a start of that. */
 export function hasExactly(args: Args, names: readonly string[]): boolean {
   return args.options.some(({ name }) => names.includes(name)) &&
     !args.options.some(({ name, value }) =>
-      (name.startsWith("--no-") && names.includes(`--${name.slice(5)}`)) ||
-      (names.includes(name) && (value === "false" || value === "none"))
+      (name.startsWith("--no-") && names.some((full) => full.replace(/^--?/, "--no-").startsWith(name))) ||
+      (names.includes(name) && /^(f|false|0|none)$/i.test(value ?? ""))
     );
 }

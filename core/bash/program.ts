@@ -1,9 +1,23 @@
 /** Rows as the interpreter uses them: with their lists split, with what they inherit, and all of one shape, for speed. */
-import type { CommandEffect } from "./command.ts";
+import { type CommandEffect, isBounded, isEffect } from "./command.ts";
 import type { Row, Spec, Table } from "./row.ts";
 
-type Lists = "takes" | "attached" | "runs" | "outputs" | "chdir";
-type Copied = "is" | "writes" | "opaque" | "reach" | "prints" | "unless" | "style" | "upTo" | "wraps" | "reader";
+type Lists = "takes" | "attached" | "runs" | "outputs" | "chdir" | "forces" | "widens";
+type Copied =
+  | "is"
+  | "writes"
+  | "opaque"
+  | "reach"
+  | "prints"
+  | "unless"
+  | "style"
+  | "upTo"
+  | "wraps"
+  | "reader"
+  | "changes"
+  | "risk"
+  | "venv"
+  | "forcing";
 
 export type Program = Pick<Spec, Copied> & Readonly<Record<Lists, readonly string[]>> & {
   /** Its effect before its operands and its reader are looked at. */
@@ -13,6 +27,10 @@ export type Program = Pick<Spec, Copied> & Readonly<Record<Lists, readonly strin
   /** Some option would make it do more, so an argument that could be any option is a doubt. */
   readonly optionsMatter: boolean;
   readonly when: readonly { readonly names: readonly string[]; readonly program: Program }[];
+  /** The options in `when`. */
+  readonly choosing: readonly string[];
+  readonly only?: readonly string[];
+  readonly matching?: readonly [RegExp, Program];
   readonly beyond?: Program;
   readonly sub?: Lookup;
   /** Absent for a group, whose next word is looked at. */
@@ -20,32 +38,61 @@ export type Program = Pick<Spec, Copied> & Readonly<Record<Lists, readonly strin
 };
 
 export type Lookup = (name: string) => Program | undefined;
-type Heritage = Pick<Program, Lists | "style" | "reach">;
+type Heritage = Pick<Program, Lists | "style" | "reach" | "risk">;
+
+const NO_OPTIONS = { takes: [], attached: [], runs: [], outputs: [], chdir: [], forces: [], widens: [] };
+
+export function specOf(row: Row): Spec {
+  return typeof row !== "string" ? row : isEffect(row) ? { is: row } : { is: "destroy", risk: row };
+}
 
 function compile(row: Row, parent?: Heritage): Program {
-  const spec = typeof row === "string" ? { is: row } : row;
+  const spec = specOf(row);
+  const { changes, venv, forcing, risk = parent?.risk } = spec;
   const { is, writes, opaque, prints, unless, upTo, wraps, reader, style = parent?.style, reach = parent?.reach } =
     spec;
   const list = (key: Lists): string[] => [...spec[key]?.split(" ") ?? [], ...parent?.[key] ?? []];
   const [attached, runs, outputs, chdir] = [list("attached"), list("runs"), list("outputs"), list("chdir")];
   const takes = [...list("takes"), ...outputs, ...chdir];
-  const own = { takes, attached, runs, outputs, chdir, style, reach };
-  const handedDown = spec.local ? { takes: [], attached: [], runs: [], outputs: [], chdir: [], style, reach } : own;
+  const widens = list("widens");
+  const own = {
+    takes,
+    attached,
+    runs,
+    outputs,
+    chdir,
+    forces: list("forces"),
+    widens,
+    style,
+    reach,
+    risk: isBounded(risk) ? undefined : risk,
+  };
+  const handedDown = spec.local ? { ...own, ...NO_OPTIONS } : own;
   const when = Object.entries(spec.when ?? {}).map(([names, other]) => ({
     names: names.split(" "),
     program: compile(other, own),
   }));
   const beyond = spec.beyond && compile(spec.beyond, own);
-  const effect = writes ? "read" : is ?? (spec.otherwise === "group" ? "run" : "read");
+  const matching = spec.matching && [spec.matching[0], compile(spec.matching[1], own)] as const;
+  const worsening = when.filter(({ program }) =>
+    program.is === "destroy" && (is !== "destroy" || program.risk !== risk)
+  );
+  const forces = [...own.forces, ...widens, ...worsening.flatMap(({ names }) => names)];
+  const choosing = when.flatMap(({ names }) => names);
+  const only = spec.only?.split(" ");
+  const effect = writes || changes ? "read" : is ?? (spec.otherwise === "group" ? "run" : "read");
   const sub = spec.sub && lookup([spec.sub], handedDown);
   const otherwise = sub && spec.otherwise !== "group" ? compile(spec.otherwise ?? "run", handedDown) : undefined;
-  const harmless = effect === "read" && !writes && !reader && !opaque && !beyond && when.length === 0;
+  const harmless = effect === "read" && !writes && !reader && !opaque && !beyond && !matching && !changes &&
+    when.length === 0;
   const optionsMatter = runs.length + outputs.length > 0 || reader !== undefined || wraps !== undefined ||
+    only !== undefined ||
     when.some(({ program }) => !program.harmless);
   // deno-fmt-ignore
   return {
     is, writes, opaque, reach, prints, unless, style, upTo, wraps, reader, takes, attached, runs, outputs, chdir,
-    effect, harmless, optionsMatter, when, beyond, sub, otherwise,
+    effect, harmless, optionsMatter, when, beyond, sub, otherwise, changes, risk, venv, forcing, forces, widens,
+    choosing, only, matching,
   };
 }
 

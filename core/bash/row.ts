@@ -2,10 +2,10 @@
  * The format of the program tables. A key, or a list of options, is names separated by spaces.
  * `docs/architecture.md` walks through adding a row.
  */
-import type { CommandEffect, Reach } from "./command.ts";
+import type { CommandEffect, Reach, Risk } from "./command.ts";
 
-/** What is known of a program or a subcommand. A bare effect means `{ is: effect }`. */
-export type Row = CommandEffect | Spec;
+/** What is known of a program or a subcommand. A bare effect means `{ is: effect }`, and a bare risk is a `destroy`. */
+export type Row = CommandEffect | Risk | Spec;
 
 export type Table = Readonly<Record<string, Row>>;
 
@@ -14,6 +14,12 @@ export interface Spec {
   readonly is?: CommandEffect;
   /** Which operands it changes. If all are in the temp directory, the effect is `scratch`. */
   readonly writes?: Writes;
+  /** A file that it changes without naming it. It may start with `~`. */
+  readonly changes?: string;
+  /** What is at stake if it is a `destroy`. The rows inside inherit it, unless it is a bounded one. Default: `unknown`. */
+  readonly risk?: Risk;
+  /** It installs into whichever Python environment it belongs to. */
+  readonly venv?: boolean;
   /** It runs code of the project's or the caller's, whatever else it does. */
   readonly opaque?: boolean;
   /** What it needs beyond files. Subcommands inherit it. */
@@ -29,6 +35,14 @@ export interface Spec {
   readonly runs?: string;
   /** The values with which they do not. */
   readonly unless?: RegExp;
+  /** The only options with which it is sure to do no more, for a program that has too many that do. */
+  readonly only?: string;
+  /** Options that make a `destroy` worse. Those in `widens`, and those that choose one in `when`, need no naming. */
+  readonly forces?: string;
+  /** Operands that do. */
+  readonly forcing?: RegExp;
+  /** Options that take its changes out of the folder that it runs in. */
+  readonly widens?: string;
   /** Options whose value is a file that it writes. */
   readonly outputs?: string;
   /** Options whose value is the directory that it works in. */
@@ -38,6 +52,8 @@ export interface Spec {
 
   /** Other rows, chosen by an option. The first that is present wins. */
   readonly when?: Table;
+  /** Another row, chosen when some operand matches. */
+  readonly matching?: readonly [RegExp, Row];
   /** Another row, chosen when it is given more than `upTo` operands (default 0). */
   readonly beyond?: Row;
   readonly upTo?: number;
@@ -74,10 +90,12 @@ export type ReaderName =
   | "find"
   | "forge api"
   | "git checkout"
+  | "git config"
   | "httpie"
   | "interpreter"
   | "mktemp"
   | "packer"
+  | "parallel"
   | "pdftotext"
   | "python"
   | "remove"

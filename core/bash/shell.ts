@@ -1,7 +1,7 @@
 /** What the parts of the classifier share while they follow one command line. */
-import type { CommandPart, Place } from "./command.ts";
+import type { CommandPart, Place, Target } from "./command.ts";
 import { isSteering } from "./environment.ts";
-import { MAX_VARIABLES, type Scope, withVariable } from "./scope.ts";
+import { MAX_VARIABLES, merge, type Scope, withVariable } from "./scope.ts";
 import { MAX_DEPTH, type ParsedScript, Refusal } from "./syntax.ts";
 
 /** Characters that may be parsed or visited again: in substitutions, `eval`s and further rounds of loops. */
@@ -17,6 +17,15 @@ export abstract class Shell {
   scope: Scope;
   /** What holds instead if it failed, where that differs. */
   failed: Scope | undefined;
+  /** What held wherever the loops under way may have been left early. */
+  left: Scope | undefined;
+  /** Counts changes to the scope, even those that leave an unknown value unknown. */
+  changes = 0;
+  /** The traps that are set, each with what held then. */
+  readonly traps: { readonly action: string; readonly text: string; readonly scope: Scope }[] = [];
+  /** With `Place.mentions`: the files read so far, and those whose names an unknown word may hold. */
+  readonly read: Set<string> = new Set();
+  readonly listed: Target[] = [];
   /** What the command under way reads on standard input. */
   stdin = "";
   /** Some other command reads the output of the one under way. */
@@ -46,7 +55,14 @@ export abstract class Shell {
     const fits = variables.size < MAX_VARIABLES || variables.has(name);
     if (!fits || !/^[a-z_]\w*(\(\))?$/i.test(name) || isSteering(name, value)) this.doubt(text);
     if (fits) this.scope = withVariable(this.scope, name, value);
+    this.changes++;
     this.spend(value.length);
+  }
+
+  /** Notes that the loop under way may end, or start its next round, from here. */
+  leave(): void {
+    const here = merge(this.scope, this.failed ?? this.scope);
+    this.left = merge(this.left ?? here, here);
   }
 
   nested<T>(visit: () => T): T {
@@ -58,10 +74,12 @@ export abstract class Shell {
 
   /** Runs `visit` one level down, and then puts back what a subshell cannot change. */
   subshell<T>(visit: () => T): T {
-    const { scope, failed } = this;
+    const { scope, failed, left, changes } = this;
     const result = this.nested(visit);
     this.scope = scope;
     this.failed = failed;
+    this.left = left;
+    this.changes = changes;
     return result;
   }
 

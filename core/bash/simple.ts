@@ -1,8 +1,10 @@
 /** One simple command: its assignments, its redirects, its program, and whatever that program runs in turn. */
 import { BUILTINS } from "./builtins.ts";
+import { isBounded, type Risk } from "./command.ts";
 import { isHarmless, isSteering } from "./environment.ts";
 import { arithmeticWord, expandInto, expandOne, joinParts, variable } from "./expansion.ts";
-import { interpret, type Invocation, isProgram } from "./interpreter.ts";
+import { enter, interpret, type Invocation, isProgram, type Outcome } from "./interpreter.ts";
+import { inputPart, noteNames, withMentions } from "./mentions.ts";
 import { forget } from "./scope.ts";
 import type { Shell } from "./shell.ts";
 import { type Assignment, type Command, type Redirection, Refusal } from "./syntax.ts";
@@ -13,6 +15,8 @@ import { ANY, either, FETCHED, PATH } from "./unknown.ts";
 export const PURE_FUNCTION = "pure";
 export const IMPURE_FUNCTION = "impure";
 
+type Setting = readonly [name: string, value: string];
+
 const NO_COMMANDS: readonly (readonly string[])[] = [];
 
 export function simpleCommand(shell: Shell, node: Command, source: string): string {
@@ -20,7 +24,7 @@ export function simpleCommand(shell: Shell, node: Command, source: string): stri
   const outer = shell.stdin;
   let stdin = outer;
   const words: string[] = [];
-  const settings: [name: string, value: string][] = [];
+  const settings: Setting[] = [];
 
   for (const item of node.prefix) {
     if (item.type !== "Assignment") stdin = redirect(shell, item, source) ?? stdin;
@@ -43,9 +47,17 @@ export function simpleCommand(shell: Shell, node: Command, source: string): stri
   if (name === "exec" && stdin !== outer) shell.stdin = ANY;
 
   const defined = shell.scope.variables.size > 0 ? shell.scope.variables.get(`${name}()`) : undefined;
-  if (defined !== undefined && defined !== PURE_FUNCTION) shell.scope = forget(shell.scope);
+  // A body may call a function that was defined after it.
+  if (
+    defined !== undefined &&
+    (defined !== PURE_FUNCTION || [...shell.scope.variables.values()].includes(IMPURE_FUNCTION))
+  ) {
+    shell.scope = forget(shell.scope);
+    shell.changes++;
+  }
   // The body was judged where it was defined. A program of that name still counts, as the definition may not hold.
   if ((defined === PURE_FUNCTION || defined === IMPURE_FUNCTION) && settings.length === 0 && !isProgram(name)) {
+    noteNames(shell, words.slice(1), "file");
     return ANY;
   }
 
@@ -56,6 +68,7 @@ export function simpleCommand(shell: Shell, node: Command, source: string): stri
     words,
     stdin,
     cwd: shell.scope.cwd,
+    variables: withSettings(shell.scope.variables, settings),
     opaque,
     isHeard: shell.isHeard,
     behind: NO_COMMANDS,
@@ -68,8 +81,12 @@ export function simpleCommand(shell: Shell, node: Command, source: string): stri
   return known ?? output;
 }
 
+function withSettings(variables: Invocation["variables"], settings: readonly Setting[]): Invocation["variables"] {
+  return settings.length > 0 ? new Map([...variables, ...settings]) : variables;
+}
+
 /** Whether variables set for one program could make it do more. Those that steer any program are a part of their own. */
-function applySettings(shell: Shell, settings: readonly (readonly [string, string])[], text: string): boolean {
+function applySettings(shell: Shell, settings: readonly Setting[], text: string): boolean {
   if (settings.some(([name, value]) => isSteering(name, value))) shell.doubt(text);
   return !settings.every(([name, value]) => isHarmless(name, value));
 }
@@ -90,15 +107,42 @@ function assigned(shell: Shell, { name, value, index, append, text }: Assignment
 }
 
 function invoke(shell: Shell, call: Invocation): string {
-  const { part, finding, cwd, output } = interpret(call, shell.place);
+  const outcome = interpret(call, shell.place);
+  const { finding } = outcome;
+  const part = shell.place.mentions ? withMentions(shell, call, outcome) : outcome.part;
   const commands = finding.commands ?? NO_COMMANDS;
   // A runner such as `npx` is no part of its own: what it runs is the part, and it is opaque.
   const isRunner = commands.length > 0 && part.effect === "run";
   if (!isRunner) shell.parts.push(part);
   if (part.targets && (part.verb[0] === "mkdir" || part.verb[0] === "mktemp") && shell.made.length < 64) {
-    shell.made.push(...part.targets.map(({ path }) => path));
+    shell.made.push(...part.targets.slice(0, 64).map(({ path }) => path));
   }
+  if (finding.script === undefined && commands.length === 0) return outcome.output;
 
+  const first = shell.parts.length;
+  const output = invokeInner(shell, call, outcome, isRunner);
+  for (let i = first; i < shell.parts.length; i++) {
+    const inner = shell.parts[i]!;
+    if (inner.risk) shell.parts[i] = { ...inner, risk: riskBehind(outcome, inner.risk) };
+  }
+  return output;
+}
+
+/** Behind `sudo` or in a container, a command's own risk is not what is at stake. */
+function riskBehind({ part, finding }: Outcome, risk: Risk): Risk {
+  if (part.risk === "privilege" || risk === "privilege") return "privilege";
+  if (part.reach) return "service";
+  // Such a script may run in other folders, or with other programs, than it seems to.
+  return part.opaque && finding.script !== undefined && isBounded(risk) ? "unknown" : risk;
+}
+
+/** Follows the script or the commands that a program runs. */
+function invokeInner(
+  shell: Shell,
+  call: Invocation,
+  { part, finding, cwd, output }: Outcome,
+  isRunner: boolean,
+): string {
   if (finding.script !== undefined) {
     const { script, scriptArgs = [] } = finding;
     return shell.subshell(() => {
@@ -106,15 +150,18 @@ function invoke(shell: Shell, call: Invocation): string {
       return shell.evaluate(script, call.text);
     });
   }
-  if (commands.length === 0) return output;
+  // A Python that is named by its path brings its own environment.
+  const python = /^(.*)\/(python|pypy)[\d.]*$/.exec(call.words[0]!)?.[1];
+  const own: Setting[] = python === undefined ? [] : [["VIRTUAL_ENV", enter(cwd, python).reduce(either)]];
   let last = output;
-  for (const words of commands) {
+  for (const words of finding.commands!) {
     shell.spend(words.length);
     const settings = finding.settings?.map((each) => each.split(/=(.*)/s, 2) as [string, string]) ?? [];
     const inner: Invocation = {
       ...call,
       words,
       cwd: finding.elsewhere ? [PATH] : cwd,
+      variables: withSettings(call.variables, [...settings, ...own]),
       opaque: applySettings(shell, settings, call.text) || call.opaque || isRunner,
       behind: part.effect === "read" ? call.behind : part.forms,
     };
@@ -148,6 +195,7 @@ function follow(shell: Shell, node: Redirection, source: string): string | undef
   const path = expandOne(shell, node.target);
   if (node.type === "HereString") return path;
   if (node.descriptor?.type === "FileDescriptorVariable") shell.assign(node.descriptor.name, ANY, node.descriptor.name);
+  if (shell.place.mentions && /^<>?$/.test(node.operator)) inputPart(shell, source.slice(node.pos, node.end), path);
   if (node.operator === "<" || node.operator === "<&") {
     return path.includes(FETCHED) ? FETCHED : path === "/dev/fd/63" ? shell.piped : ANY;
   }
@@ -161,6 +209,8 @@ function follow(shell: Shell, node: Redirection, source: string): string | undef
     verb: [],
     rest: [],
     targets,
+    // Only a device makes a redirect a `destroy`.
+    ...effect === "destroy" && { risk: /^\/dev\/(tcp|udp)\//.test(path) ? "service" : "system" },
     redirect: true,
   });
   return undefined;

@@ -25,10 +25,14 @@ export function isStream(word: string): boolean {
   return STREAM.test(word);
 }
 
-/** Whether a target is in the temp directory, and touches no project or home that lives there. */
+export function isInProject(path: string, place: Place): boolean {
+  return (place.project ?? [place.cwd]).some((folder) => isWithin(path, folder));
+}
+
+/** Whether a target is in the temp directory, and touches neither the project nor a home that lives there. */
 export function isScratch({ path, kind }: Target, place: Place): boolean {
   return tempDirs(place).some((temp) => {
-    if (!isWithin(path, temp) || (path === temp && kind === "tree")) return false;
+    if (!isWithin(path, temp) || (path === temp && kind === "tree") || isInProject(path, place)) return false;
     const project = place.project ?? [place.cwd];
     const kept = place.home === temp ? project : [...project, place.home];
     return !kept.some((folder) =>
@@ -73,7 +77,7 @@ function startsInTemp(path: string, kind: Target["kind"], place: Place): boolean
 }
 
 /** Every path that a word touches. A symlink counts twice: some programs replace it, and others write through it. */
-function locate(path: string, disk: Disk | undefined): string[] | undefined {
+export function locate(path: string, disk: Disk | undefined): string[] | undefined {
   const isGlob = GLOB.test(path);
   // Where `..` leads after a glob depends on what the glob matches.
   if (path.length > MAX_PATH || (isGlob && /\/\.\.(\/|$)/.test(path.slice(path.search(GLOB))))) return undefined;

@@ -46,6 +46,12 @@ export function either(a: string, b: string): string {
   if (a === ANY || b === ANY) return ANY;
   const both = `${a}\0${b}`;
   if (/^[\d\uFDD4\0]*$/.test(both)) return NUMBER;
-  if (/(^|[\s\0])-|\uFDD0/.test(both)) return ANY;
+  // A dash after a slash counts too, as the folders may be cut off later.
+  if (/(^|[\s\0/])-|\uFDD0/.test(both)) return ANY;
   return /[/\s\uFDD2]|\.\./.test(both) ? PATH : NAME;
+}
+
+/** What stands for several such words in a row, which the shell may split, so that a prefix holds for the first only. */
+export function several(word: string): string {
+  return either(word, NUMBER).replace(NAME, PATH);
 }

@@ -10,26 +10,35 @@ const VERBS: Table = {
   "start stop restart reset resize scale rollback enable disable import submit upload push sync cp mv ssh": "destroy",
   "login logout link execute invoke call launch migrate repair get-credentials": "destroy",
   "create-* delete-* add-* remove-* set-* update-* *:set *:unset *:add *:create *:destroy *:deploy *:reset": "destroy",
+  "write revoke purge prune deallocate terminate kill cancel reboot restore rename attach detach scp": "destroy",
   "init new pull download": "write",
 };
 
-const BUCKET = { sub: { "ls cat du stat lsd lsl size presign": "read" }, otherwise: OUTWARD } as const;
+/** The AWS client takes `help` after any subcommand. */
+const HELP = [/^help$/, { upTo: 2, beyond: "destroy" }] as const;
+
+const BUCKET = { sub: { "ls cat du stat lsd lsl size presign help version": "read" }, otherwise: OUTWARD } as const;
 
 export const CLOUD: Table = {
   aws: {
     reach: "network",
     takes: "--profile --region --output --query --endpoint-url",
     sub: {
-      s3: { ...BUCKET, otherwise: { is: "destroy", when: { "--dryrun": "read" } } },
-      configure: { is: "write", sub: { "list get list-profiles": "read" }, otherwise: "write" },
+      s3: { ...BUCKET, forces: "--delete", otherwise: { is: "destroy", when: { "--dryrun": "read" }, matching: HELP } },
+      configure: {
+        changes: "~/.aws/config",
+        sub: { "list get list-profiles help": "read" },
+        otherwise: { changes: "~/.aws/config" },
+      },
       help: "read",
       "*": {
         sub: {
-          "get-object get-object-torrent get-export get-sdk get-job-output": "write",
+          "get-object get-object-torrent get-export get-sdk get-job-output get-media get-clip get-snapshot-block get-thing-shadow get-configuration get-latest-configuration get-package-version-asset":
+            "write",
           "describe-* list-* get-* head-* batch-get-* lookup-* search-* filter-* validate-* simulate-*": "read",
-          "query scan tail wait help": "read",
+          "query scan tail wait help ls select check-* estimate-* preview-* batch-describe-*": "read",
         },
-        otherwise: "destroy",
+        otherwise: { is: "destroy", matching: HELP },
       },
     },
   },
@@ -43,7 +52,12 @@ export const CLOUD: Table = {
     reach: "network",
     takes: "-a --app",
     otherwise: "group",
-    sub: { ...VERBS, "ps releases apps config addons domains regions": { sub: VERBS } },
+    sub: {
+      ...VERBS,
+      // What follows these is a command for the server, and no verb of the client's.
+      "run exec console": { is: "run", wraps: 0 },
+      "ps releases apps config addons domains regions": { sub: VERBS },
+    },
   },
   vercel: { is: "destroy", reach: "network", sub: { ...VERBS, "env project domains alias dns": { sub: VERBS } } },
   "gsutil rclone s3cmd": { reach: "network", ...BUCKET },
@@ -52,6 +66,7 @@ export const CLOUD: Table = {
   "terraform tofu terragrunt": {
     style: "words",
     chdir: "-chdir",
+    forces: "-destroy -replace",
     when: { "-v": "read" },
     sub: {
       "version show output graph": { reach: "network" },

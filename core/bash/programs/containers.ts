@@ -4,14 +4,19 @@ import { OUTWARD } from "./shapes.ts";
 
 const ENGINE: Table = {
   "ps ls list images inspect logs top stats port diff history version info events df search show": "read",
-  "build bake": { is: "run", when: { "--push": "destroy" } },
+  "build bake": { is: "run", when: { "--push": "push" } },
   run: { is: "run", when: { "-d --detach --privileged": "destroy" } },
   exec: { is: "run", wraps: 1, takes: "-e --env --env-file -u --user -w --workdir" },
   config: { outputs: "-o --output", sub: { "create rm": "destroy" }, otherwise: "read" },
   "save export": { outputs: "-o --output" },
   "cp tag commit load import": "write",
-  "up down start stop restart kill pause unpause rm rmi remove prune create update rename scale": "destroy",
-  "pull push login logout use connect disconnect deploy": "destroy",
+  "up start stop restart kill pause unpause create update rename scale": {
+    is: "destroy",
+    forces: "-V --renew-anon-volumes --remove-orphans",
+  },
+  "down rm rmi remove prune": { is: "destroy", forces: "-v --volumes --rmi --remove-orphans -f -a" },
+  push: "push",
+  "pull login logout use connect disconnect deploy": "destroy",
 };
 
 const COMPOSE = {
@@ -42,11 +47,12 @@ export const CONTAINERS: Table = {
       "get describe logs top explain version api-resources api-versions events diff wait": "read",
       "cluster-info": { outputs: "--output-directory" },
       kustomize: { runs: "--enable-exec --enable-alpha-plugins --enable-helm -o --output", reach: "none" },
-      config: { sub: { "view current-context get-*": "read" }, otherwise: "write" },
+      config: { sub: { "view current-context get-*": "read" }, otherwise: { changes: "~/.kube/config" } },
       auth: { sub: { "can-i whoami": "read" }, otherwise: "destroy" },
       rollout: { sub: { "status history": "read" }, otherwise: "destroy" },
       "apply create delete patch replace scale set label annotate expose run taint autoscale": {
         is: "destroy",
+        forces: "-A --now --grace-period --overwrite",
         when: { "--dry-run": "read" },
       },
       "edit exec cp attach debug drain cordon uncordon certificate": "destroy",
@@ -57,11 +63,11 @@ export const CONTAINERS: Table = {
     takes: "-n --namespace --kube-context",
     runs: "--post-renderer --kubeconfig --dependency-update",
     sub: {
-      "list ls status get history show inspect search version env": "read",
+      "list ls status get history hist show inspect search version env": "read",
       "template lint": { reach: "none", outputs: "--output-dir" },
       "repo dependency dep plugin": { sub: { "list ls": "read" }, otherwise: "write" },
       "create package pull": "write",
-      "install upgrade uninstall delete rollback push test": OUTWARD,
+      "install upgrade uninstall un delete del rollback push test": OUTWARD,
     },
   },
   kustomize: {
@@ -74,6 +80,9 @@ export const CONTAINERS: Table = {
   "minikube kind k3d colima vagrant": {
     reach: "host",
     otherwise: "group",
-    sub: { "status list get version ip": "read", "start stop delete create up halt destroy load reload": "destroy" },
+    sub: {
+      "status list get version ip": "read",
+      "start stop delete create up halt destroy load reload ssh exec kubectl provision": "destroy",
+    },
   },
 };

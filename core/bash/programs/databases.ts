@@ -7,8 +7,7 @@ export const DATABASES: Table = {
     reach: "host",
     takes: "-c --command -d --dbname -h --host -p --port -U --username -v --set -F -P -f --file",
     outputs: "-o --output -L --log-file",
-    runs: "-f --file",
-    when: { "-l --list -V": "read" },
+    when: { "-f --file": "destroy", "-l --list -V": "read" },
   },
   "mysql mariadb": {
     reader: "sql",
@@ -22,7 +21,12 @@ export const DATABASES: Table = {
     reader: "sql",
     reach: "host",
     takes: "-q -Q --query -S -U -P -d",
-    runs: "-i",
+    when: { "-i --input-file --queries-file": "destroy" },
+    // The newer sqlcmd has subcommands, among them `query`, `create` and `delete`.
+    beyond: {
+      is: "run",
+      matching: [/^(create|delete|install|uninstall|start|stop|insert|update|drop|alter|truncate)\b/i, "destroy"],
+    },
     outputs: "-o",
   },
   "sqlite3 duckdb": {
@@ -32,16 +36,27 @@ export const DATABASES: Table = {
     runs: "-init -A -f",
   },
   "pg_dump pg_dumpall": { reach: "host", outputs: "-f --file" },
-  mysqldump: { reach: "host", attached: "-p", outputs: "-r --result-file -T --tab" },
+  mysqldump: {
+    reach: "host",
+    attached: "-p",
+    outputs: "-r --result-file -T --tab",
+    runs: "-F --flush-logs --delete-master-logs --delete-source-logs --init-command",
+  },
   pg_isready: { reach: "host" },
   "createdb dropdb createuser dropuser pg_restore mongorestore mongoimport": "destroy",
   "pg_ctl mysqladmin": {
-    takes: "-D -u -h",
+    takes: "-D -u -h -P -S",
+    attached: "-p",
     reach: "host",
-    sub: { "status ping version": "read" },
+    // One call may give several commands.
+    sub: { "status ping version processlist variables": { beyond: "destroy" } },
     otherwise: "destroy",
   },
-  "mongosh mongo": { is: "run", reach: "host" },
+  "mongosh mongo": {
+    is: "run",
+    reach: "host",
+    matching: [/\.(drop|delete|remove|insert|update|replace)\w*\(|\.js$/, "destroy"],
+  },
   "redis-cli valkey-cli": {
     is: "run",
     reach: "host",

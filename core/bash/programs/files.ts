@@ -1,6 +1,8 @@
 /** Looking at, making, moving and packing files. */
 import type { Table } from "../row.ts";
 
+const LINKS = { writes: "copy", opaque: true } as const;
+
 export const FILES: Table = {
   "ls dir vdir": { prints: "paths", when: { "-l -o -g -n -R -s": "read" } },
   "basename dirname realpath readlink locate plocate mdfind": { prints: "paths" },
@@ -8,7 +10,7 @@ export const FILES: Table = {
   "shasum sha1sum sha224sum sha256sum sha384sum sha512sum zcat gzcat bzcat xzcat zstdcat zipinfo": "read",
   file: { when: { "-C --compile": "write" } },
   tree: { outputs: "-o", takes: "-L -P -I -H -T", when: { "-R": "run" } },
-  find: { reader: "find" },
+  find: { reader: "find", style: "words", forces: "-delete" },
   "fd fdfind": { reader: "fd", takes: "-e --extension -t --type -E --exclude -d --max-depth -S --size" },
 
   mkdir: { writes: "folders", takes: "-m --mode" },
@@ -16,7 +18,7 @@ export const FILES: Table = {
   truncate: { writes: "files", takes: "-s --size -r --reference" },
   "tee sponge mkfifo unlink rmdir": { writes: "files" },
   mktemp: { reader: "mktemp", takes: "-p" },
-  rm: { reader: "remove" },
+  rm: { reader: "remove", forces: "-r -R" },
   "trash trash-put": { writes: "trees" },
   "shred srm wipe": { is: "destroy", writes: "trees", takes: "-n -s" },
   cp: {
@@ -26,7 +28,14 @@ export const FILES: Table = {
     runs: "-l --link -s --symbolic-link --parents -b --backup",
   },
   mv: { writes: "move", takes: "-t --target-directory -S --suffix" },
-  "ln link": { is: "write", upTo: 1, takes: "-t --target-directory -S", beyond: { writes: "copy", opaque: true } },
+  "ln link": {
+    writes: "cwd",
+    opaque: true,
+    upTo: 1,
+    takes: "-t --target-directory -S",
+    when: { "-t --target-directory": LINKS },
+    beyond: LINKS,
+  },
   install: {
     writes: "copy",
     takes: "-m --mode -o --owner -g --group -t --target-directory",
@@ -38,17 +47,22 @@ export const FILES: Table = {
     is: "write",
     writes: "last",
     upTo: 1,
-    beyond: { writes: "rest", when: { "-x -w -r --reference": "write" } },
+    beyond: { writes: "rest", when: { "-x -w -r --reference": { writes: "trees" } } },
   },
-  "chown chgrp": { writes: "rest", when: { "--reference": "write" } },
-  "chattr setfacl chflags rename ditto split csplit": "write",
+  "chown chgrp": { writes: "rest", when: { "--reference": { writes: "trees" } } },
+  "chattr chflags": { is: "write", writes: "last", upTo: 1, beyond: { writes: "rest" } },
+  setfacl: { is: "write", writes: "trees", takes: "-m --modify -x --remove -M -X --set" },
+  ditto: { writes: "last" },
+  "rename split csplit": "write",
   xattr: { when: { "-w -d -c": "write" } },
   dd: { reader: "dd" },
   rsync: {
     reader: "rsync",
     takes: "--exclude --include --exclude-from --include-from --files-from -f --filter -e --rsh",
     runs: "-e --rsh --rsync-path --backup-dir --link-dest -T --temp-dir",
-    outputs: "--log-file --write-batch",
+    outputs: "--log-file --write-batch --only-write-batch",
+    forces:
+      "--delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded --remove-source-files",
     when: { "-n --dry-run --list-only": "read" },
   },
 
@@ -75,5 +89,7 @@ export const FILES: Table = {
     when: { "-c --stdout --to-stdout -t --test -l --list": "read" },
     beyond: { reader: "packer" },
   },
-  "7z 7za 7zz unrar": { sub: { "l t i": "read", "a x e d u": "write" } },
+  "7z 7za 7zz unrar": {
+    sub: { "l t i": "read", "x e": { writes: "cwd", chdir: "-o", opaque: true }, "a d u": "write" },
+  },
 };

@@ -4,6 +4,7 @@ import type { Table } from "../row.ts";
 const API = {
   reader: "forge api",
   prints: "fields",
+  forces: "-X --method -f --raw-field -F --field --input",
   takes:
     "-X --method -f --raw-field -F --field -H --header -q --jq -t --template --input -p --preview --cache --hostname",
 } as const;
@@ -20,9 +21,11 @@ export const FORGES: Table = {
   "gh glab": {
     reach: "network",
     takes: "-R --repo",
+    forces: "--admin --delete-branch --cleanup-tag",
     sub: {
       api: API,
-      "search status version help completion": "read",
+      "search status": "read",
+      "version help completion": { reach: "none" },
       browse: { is: "run", when: { "-n --no-browser": "read" } },
       "pr mr issue run workflow release repo gist label secret variable cache project ruleset ci org": {
         sub: VERBS,

@@ -3,7 +3,9 @@ import type { Spec, Table } from "../row.ts";
 import { QUERY } from "./shapes.ts";
 
 const CHANGES: Spec = { writes: "repository" };
-const DISCARDS: Spec = { is: "destroy", writes: "repository" };
+const DESTROYS: Spec = { is: "destroy", writes: "repository" };
+const DISCARDS: Spec = { ...DESTROYS, risk: "worktree" };
+const FORGETS: Spec = { ...DESTROYS, risk: "history" };
 const PATHS: Spec = { prints: "paths" };
 const FETCHES: Spec = { ...CHANGES, reach: "network" };
 
@@ -34,8 +36,8 @@ const SUBCOMMANDS: Table = {
   branch: {
     takes: "--sort --format",
     when: {
-      "-D -M -f --force": DISCARDS,
-      "-d --delete -m --move -c -C --copy -u --set-upstream-to --unset-upstream --edit-description": CHANGES,
+      "-D -M -C -f --force": FORGETS,
+      "-d --delete -m --move -c --copy -u --set-upstream-to --unset-upstream --edit-description": CHANGES,
       "--show-current": PATHS,
       [`-l --list -a --all -r --remotes ${REF_FILTERS}`]: "read",
     },
@@ -46,27 +48,18 @@ const SUBCOMMANDS: Table = {
     when: { "-d --delete": CHANGES, [`-l --list -n -v --verify ${REF_FILTERS}`]: "read" },
     beyond: CHANGES,
   },
-  config: {
-    takes: "-f --file --blob --type --default",
-    when: {
-      "--unset --unset-all --add --replace-all --rename-section --remove-section -e --edit": "write",
-      "--get --get-all --get-regexp --get-urlmatch -l --list": "read",
-    },
-    sub: { "get list": "read", "set unset edit rename-section remove-section": "write" },
-    // After the key, even `-1` is a value.
-    otherwise: { upTo: 1, beyond: "write", sub: { "*": "read" } },
-  },
+  config: { reader: "git config", risk: "system" },
   remote: { sub: { "get-url": PATHS, show: QUERY }, otherwise: CHANGES },
   stash: {
     ...CHANGES,
     takes: "-m --message",
-    sub: { "list show": HISTORY, "drop clear": DISCARDS },
+    sub: { "list show": HISTORY, "drop clear": FORGETS },
     otherwise: CHANGES,
   },
-  reflog: { ...HISTORY, sub: { "expire delete drop": DISCARDS, write: CHANGES }, otherwise: HISTORY },
+  reflog: { ...HISTORY, sub: { "expire delete drop": FORGETS, write: CHANGES }, otherwise: HISTORY },
   worktree: { sub: { list: "read", remove: { is: "write", when: { "-f --force": "destroy" } } }, otherwise: "write" },
   submodule: {
-    sub: { "status summary": "read", foreach: { reader: "script", is: "run" }, deinit: DISCARDS },
+    sub: { "status summary": "read", foreach: { reader: "script", is: "run" }, deinit: DESTROYS },
     otherwise: FETCHES,
   },
   notes: { takes: "--ref", sub: { "list show get-ref": "read" }, otherwise: CHANGES },
@@ -74,15 +67,18 @@ const SUBCOMMANDS: Table = {
   "sparse-checkout": { sub: { list: "read" }, otherwise: CHANGES },
   rerere: { ...CHANGES, sub: { "status diff remaining": "read" }, otherwise: CHANGES },
   bundle: { sub: { "verify list-heads": "read" }, otherwise: "write" },
-  lfs: { sub: { "ls-files status env version": "read", "push prune migrate": "destroy" }, otherwise: "write" },
+  lfs: { sub: { "ls-files status env version": "read", push: "push", "prune migrate": "history" }, otherwise: "write" },
   "symbolic-ref": { ...PATHS, upTo: 1, beyond: CHANGES, when: { "-d --delete": CHANGES } },
 
   add: { ...CHANGES, when: { "-n --dry-run": "read" } },
-  "mv rm": { ...CHANGES, when: { "-n --dry-run": "read", "--cached": CHANGES, "-f --force": DISCARDS } },
+  rm: { ...CHANGES, when: { "-n --dry-run": "read", "--cached": CHANGES, "-f --force": DISCARDS } },
+  mv: { ...CHANGES, when: { "-n --dry-run": "read", "-f --force": DESTROYS } },
   commit: { ...CHANGES, takes: "-m --message -F --file -C -c --author --date", when: { "--dry-run": "read" } },
   apply: { ...CHANGES, when: { "--apply": CHANGES, "--check --stat --numstat --summary": "read" } },
   "merge rebase cherry-pick revert am update-index read-tree write-tree commit-tree checkout-index": CHANGES,
-  "gc repack pack-refs maintenance replace mergetool subtree": CHANGES,
+  "repack pack-refs maintenance replace mergetool": CHANGES,
+  gc: { ...CHANGES, when: { "--prune": FORGETS } },
+  subtree: { takes: "-P --prefix", sub: { push: "push" }, otherwise: CHANGES },
   init: { ...CHANGES, takes: "-b --initial-branch", runs: "--separate-git-dir", beyond: { writes: "last" } },
   clone: {
     ...FETCHES,
@@ -93,14 +89,49 @@ const SUBCOMMANDS: Table = {
     beyond: { writes: "last" },
   },
   "fetch pull": FETCHES,
-  switch: { ...CHANGES, takes: "-c -C", when: { "-f --force --discard-changes": DISCARDS } },
-  checkout: { reader: "git checkout", when: { "-f --force --ours --theirs -p --patch": DISCARDS } },
-  restore: { ...DISCARDS, takes: "-s --source", when: { "-W --worktree": DISCARDS, "-S --staged": CHANGES } },
-  reset: { ...CHANGES, when: { "--hard --merge": DISCARDS } },
-  clean: { ...DISCARDS, takes: "-e --exclude", when: { "-n --dry-run": "read" } },
-  "update-ref": { ...CHANGES, when: { "-d": DISCARDS } },
-  "prune filter-branch filter-repo": DISCARDS,
-  "push send-email send-pack": "destroy",
+  switch: {
+    ...CHANGES,
+    takes: "-c -C",
+    widens: "-C --force-create --recurse-submodules",
+    when: { "-f --force --discard-changes": DISCARDS },
+  },
+  checkout: {
+    reader: "git checkout",
+    risk: "worktree",
+    widens: "-B --recurse-submodules",
+    when: { "-f --force --ours --theirs -p --patch": DISCARDS },
+  },
+  restore: {
+    ...DISCARDS,
+    takes: "-s --source",
+    widens: "--recurse-submodules",
+    when: { "-W --worktree": DISCARDS, "-S --staged": CHANGES },
+  },
+  // Given any commit but the current one, it may leave commits behind.
+  reset: {
+    ...CHANGES,
+    widens: "--recurse-submodules",
+    when: { "--hard --merge": { ...DISCARDS, matching: [/^(?!(HEAD|@)$)/, FORGETS] } },
+  },
+  clean: {
+    ...DISCARDS,
+    takes: "-e --exclude",
+    forces: "-f -d",
+    // A negated pattern takes back what `.gitignore` spares.
+    runs: "-e --exclude",
+    unless: /^[^!]/,
+    when: { "-n --dry-run": "read", "-x -X": { ...DESTROYS, risk: "ignored" } },
+  },
+  "update-ref": { ...CHANGES, when: { "-d": FORGETS } },
+  "prune filter-branch filter-repo": FORGETS,
+  "push send-pack": {
+    is: "destroy",
+    risk: "push",
+    takes: "-o --push-option",
+    forces: "-f --force --force-with-lease -d --delete --mirror --prune",
+    forcing: /^[+:]/,
+  },
+  "send-email": "push",
 };
 
 export const GIT: Table = {
@@ -108,6 +139,7 @@ export const GIT: Table = {
     local: true,
     chdir: "-C",
     takes: "-c --git-dir --work-tree --namespace --config-env",
+    widens: "--git-dir --work-tree",
     runs: "-c --config-env --exec-path",
     unless:
       /^((color|user|advice|column)\.[\w.]+|core\.(quotepath|abbrev)|diff\.(renames|context|algorithm|noprefix))=|^core\.pager=(cat)?$/i,
@@ -119,7 +151,9 @@ export const GIT: Table = {
     sub: {
       "status st log diff annotate blame summary heads branches root files paths id": "read",
       "add commit ci update up pull merge rename mv remove rm": "write",
-      "push revert purge strip": "destroy",
+      push: "push",
+      strip: "history",
+      "revert purge": "destroy",
     },
   },
   svn: {
@@ -127,7 +161,8 @@ export const GIT: Table = {
     sub: {
       "status st log diff info ls list cat blame": QUERY,
       "add update up checkout co mv cp": "write",
-      "commit ci revert delete rm": "destroy",
+      "commit ci": "push",
+      "revert delete rm": "destroy",
     },
   },
   // Even `jj log` records the working copy, so nothing here is a read.
@@ -136,7 +171,7 @@ export const GIT: Table = {
     sub: {
       "new commit describe edit squash rebase split": "write",
       "abandon restore": "destroy",
-      git: { sub: { push: "destroy", fetch: "write" } },
+      git: { sub: { push: "push", fetch: "write" } },
     },
   },
 };

@@ -6,10 +6,11 @@ export const GO: Table = {
   go: {
     style: "words",
     chdir: "-C",
+    widens: "-modfile",
     runs: "-toolexec -exec -vettool -mod -modfile",
     sub: {
       "version doc help list": "read",
-      env: { prints: "paths", when: { "-w -u": "write" } },
+      env: { prints: "paths", when: { "-w -u": { changes: "~/.config/go/env" } } },
       mod: {
         sub: {
           "graph why verify": "read",
@@ -18,7 +19,8 @@ export const GO: Table = {
         },
       },
       "fmt fix generate work": "write",
-      "get install": "destroy",
+      get: "project_install",
+      install: "global_install",
       clean: { is: "run", when: { "-modcache -cache": "destroy" } },
       tool: { is: "run", wraps: 0 },
     },
@@ -36,6 +38,6 @@ export const GO: Table = {
       "version linters help": "read",
     },
   },
-  goreleaser: { is: "run", sub: { release: { is: "destroy", when: { "--snapshot": "run" } } } },
-  buf: { sub: { format: fixesWith("-w --write"), generate: "write", push: "destroy" } },
+  goreleaser: { is: "run", sub: { release: { is: "destroy", risk: "push", when: { "--snapshot": "run" } } } },
+  buf: { sub: { format: fixesWith("-w --write"), generate: "write", push: "push" } },
 };

@@ -1,6 +1,6 @@
 /** Java, Kotlin, Scala and Clojure. */
 import type { Table } from "../row.ts";
-import { fixesWith, OUTWARD } from "./shapes.ts";
+import { DEPLOYS, fixesWith, PUBLISHES } from "./shapes.ts";
 
 export const JVM: Table = {
   "java javac kotlin kotlinc scala groovy": { is: "run", style: "words" },
@@ -15,7 +15,9 @@ export const JVM: Table = {
     when: { "-v": "read" },
     otherwise: "group",
     sub: {
-      "install deploy deploy:* release:* flyway:migrate flyway:clean liquibase:update liquibase:rollback": "destroy",
+      install: "global_install",
+      "deploy deploy:* release:*": "push",
+      "flyway:migrate flyway:clean liquibase:update liquibase:rollback": "service",
       "spotless:apply versions:set versions:use-* archetype:generate fmt:format": "write",
     },
   },
@@ -24,16 +26,17 @@ export const JVM: Table = {
     when: { "-v": "read" },
     otherwise: "group",
     sub: {
-      "publish* *:publish* deploy* flywayMigrate flywayClean installDebug installRelease uninstall* jib": OUTWARD,
+      "publish* *:publish* jib": PUBLISHES,
+      "deploy* flywayMigrate flywayClean installDebug installRelease uninstall*": DEPLOYS,
       "spotlessApply *:spotlessApply ktlintFormat *:ktlintFormat wrapper init": "write",
     },
   },
   "sbt lein mill": {
     otherwise: "group",
-    sub: { "publish* deploy install": "destroy", "scalafmt scalafmtAll new": "write" },
+    sub: { "publish* deploy": "push", install: "global_install", "scalafmt scalafmtAll new": "write" },
   },
   ktlint: fixesWith("-F --format"),
   "google-java-format": fixesWith("-i --replace"),
-  sdk: { sub: { "list current version": "read", "install uninstall upgrade default": "destroy" } },
-  adb: { takes: "-s", sub: { "devices version": { reach: "host" }, "install uninstall push reboot": "destroy" } },
+  sdk: { sub: { "list current version": "read", "install uninstall upgrade default": "global_install" } },
+  adb: { takes: "-s", sub: { "devices version": { reach: "host" }, "install uninstall push reboot": "service" } },
 };

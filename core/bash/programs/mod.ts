@@ -1,4 +1,6 @@
 /** All that is known of programs, one table for each family. A program that is in none is `run`. */
+import type { Risk } from "../command.ts";
+import { specOf } from "../program.ts";
 import type { Table } from "../row.ts";
 import { CLOUD } from "./cloud.ts";
 import { CONTAINERS } from "./containers.ts";
@@ -18,22 +20,27 @@ import { SYSTEM } from "./system.ts";
 import { TEXT } from "./text.ts";
 import { TOOLCHAINS } from "./toolchains.ts";
 
+/** Gives a family the risk that its programs have unless they name another. */
+function atRisk(risk: Risk, table: Table): Table {
+  return Object.fromEntries(Object.entries(table).map(([names, row]) => [names, { risk, ...specOf(row) }]));
+}
+
 export const TABLES: readonly Table[] = [
-  CLOUD,
-  CONTAINERS,
-  DATABASES,
+  atRisk("service", CLOUD),
+  atRisk("service", CONTAINERS),
+  atRisk("service", DATABASES),
   FILES,
-  FORGES,
+  atRisk("service", FORGES),
   GIT,
   GO,
   JS,
   JVM,
-  NETWORK,
+  atRisk("service", NETWORK),
   PHP,
   PYTHON,
   RUBY,
   RUST,
-  SYSTEM,
+  atRisk("system", SYSTEM),
   TEXT,
   TOOLCHAINS,
 ];

@@ -1,9 +1,20 @@
 /** PHP: Composer, Laravel, Symfony and their tools. */
 import type { Table } from "../row.ts";
-import { checksWith, LOADS_PROJECT, OUTWARD, QUERY, REWRITES, RUNNER, TASKS } from "./shapes.ts";
+import {
+  checksWith,
+  INSTALLS,
+  INSTALLS_GLOBALLY,
+  LOADS_PROJECT,
+  OUTWARD,
+  QUERY,
+  REWRITES,
+  RUNNER,
+  TASKS,
+} from "./shapes.ts";
 
 /** Even `route:list` boots the application, so no Artisan command is a read. */
 const ARTISAN = {
+  risk: "service",
   ...LOADS_PROJECT,
   sub: {
     "migrate:status": "run",
@@ -14,6 +25,7 @@ const ARTISAN = {
 } as const;
 
 const SYMFONY = {
+  risk: "service",
   ...LOADS_PROJECT,
   sub: {
     "doctrine:migrations:migrate doctrine:migrations:execute d:m:m doctrine:fixtures:load doctrine:database:*": OUTWARD,
@@ -29,7 +41,9 @@ const COMPOSER = {
     "show info why depends why-not prohibits licenses validate suggests check-platform-reqs about": "read",
     "outdated search audit": QUERY,
     config: { upTo: 1, beyond: "write", when: { "--unset -e --editor": "write" } },
-    "install i update u upgrade require remove reinstall create-project global self-update clear-cache": OUTWARD,
+    "install i update u upgrade require remove reinstall": INSTALLS,
+    "global self-update": INSTALLS_GLOBALLY,
+    "create-project clear-cache": OUTWARD,
     "dump-autoload dumpautoload init bump": "write",
     exec: RUNNER,
   },
@@ -49,14 +63,15 @@ export const PHP: Table = {
   console: SYMFONY,
   composer: COMPOSER,
   symfony: { sub: { console: SYMFONY, composer: COMPOSER, new: "write" } },
-  sail: { sub: { "artisan art": ARTISAN, composer: COMPOSER, "up down stop restart": "destroy" }, otherwise: RUNNER },
+  sail: { sub: { "artisan art": ARTISAN, composer: COMPOSER, "up down stop restart": "service" }, otherwise: RUNNER },
   "phpunit pest phpstan psalm phpcs": LOADS_PROJECT,
   pint: checksWith("--test"),
   rector: checksWith("--dry-run -n"),
   phpcbf: REWRITES,
   "php-cs-fixer": { sub: { fix: checksWith("--dry-run") } },
-  pecl: { sub: { list: "read", "install uninstall upgrade": "destroy" } },
+  pecl: { sub: { list: "read", "install uninstall upgrade": "global_install" } },
   wp: {
+    risk: "service",
     otherwise: "group",
     sub: { "install update delete activate deactivate import reset drop search-replace": OUTWARD },
   },

@@ -1,16 +1,29 @@
 /** Python: interpreters, package managers and tools. */
 import type { Table } from "../row.ts";
-import { checksWith, fixesWith, LOADS_PROJECT, OUTWARD, QUERY, RUNNER, TASKS } from "./shapes.ts";
+import {
+  checksWith,
+  fixesWith,
+  INSTALLS,
+  INSTALLS_GLOBALLY,
+  LOADS_PROJECT,
+  PUBLISHES,
+  QUERY,
+  RUNNER,
+  TASKS,
+} from "./shapes.ts";
+
+const PIP_CHANGES = "install uninstall sync";
 
 const PIP = {
   runs: "--python",
   outputs: "--log",
+  widens: "--user -t --target --prefix --root --system --break-system-packages --python",
   when: { "-V": "read" },
   sub: {
     "list show freeze check inspect debug help tree": "read",
     "index search": QUERY,
     "config cache": { sub: { "list get dir info debug": "read", "purge remove": "destroy" }, otherwise: "write" },
-    "install uninstall sync": OUTWARD,
+    [PIP_CHANGES]: { ...INSTALLS, venv: true },
     "download wheel": "run",
     compile: { is: "run", outputs: "-o --output-file" },
   },
@@ -23,50 +36,61 @@ export const PYTHON: Table = {
   uv: {
     chdir: "--directory",
     takes: "--project -p --python",
+    widens: "--project --active --script",
     sub: {
       run: { ...RUNNER, takes: "--with --with-requirements --extra --group --package --env-file --index" },
-      pip: PIP,
+      // It finds the project's environment by itself.
+      pip: { ...PIP, widens: `${PIP.widens} -p`, sub: { ...PIP.sub, [PIP_CHANGES]: INSTALLS } },
       "tool python": {
         sub: { "list dir find": "read", run: { ...RUNNER, takes: "--from --with" }, pin: "write" },
-        otherwise: "destroy",
+        otherwise: "global_install",
       },
       cache: { sub: { dir: "read" }, otherwise: "destroy" },
-      "add remove sync publish self": OUTWARD,
+      "add remove sync": INSTALLS,
+      publish: PUBLISHES,
+      self: INSTALLS_GLOBALLY,
       lock: { is: "write", when: { "--check --locked --dry-run": "run" } },
       "init venv": "write",
       help: "read",
     },
   },
   uvx: { ...RUNNER, takes: "--from --with -p --python" },
-  "poetry pdm pipenv hatch rye pixi pipx": {
+  pipx: {
+    sub: { run: RUNNER, list: "read", "install* uninstall* upgrade* reinstall* inject uninject": INSTALLS_GLOBALLY },
+  },
+  "poetry pdm pipenv hatch rye pixi": {
+    widens: "-g --global --system -P -p --project --manifest-path",
     chdir: "-C --directory",
     sub: {
       run: RUNNER,
       "show list check graph about info": "read",
       env: { sub: { "info list show": "read", "remove prune": "destroy" } },
-      "install uninstall add remove update upgrade sync publish inject reinstall": OUTWARD,
+      "install uninstall add remove update upgrade sync reinstall": INSTALLS,
+      "self global tools": { sub: { "list show": "read" }, otherwise: INSTALLS_GLOBALLY },
+      publish: PUBLISHES,
       "lock init new": { is: "write", when: { "--check": "run" } },
     },
   },
   "conda mamba micromamba": {
+    risk: "global_install",
     sub: {
       "list info": "read",
       search: QUERY,
       run: { ...RUNNER, takes: "-n --name -p --prefix" },
       env: { sub: { list: "read", export: { outputs: "-f --file" } }, otherwise: "destroy" },
-      "install create remove uninstall update upgrade clean": OUTWARD,
+      "install create remove uninstall update upgrade clean": INSTALLS_GLOBALLY,
     },
   },
   "pyenv rbenv nodenv goenv jenv": {
     sub: {
       "version versions which prefix root": "read",
       "local global": { beyond: "write" },
-      "install uninstall": "destroy",
+      "install uninstall": "global_install",
       exec: RUNNER,
     },
   },
   "venv virtualenv": { writes: "trees", takes: "-p --python --prompt", opaque: true },
-  twine: { sub: { upload: "destroy" } },
+  twine: { sub: { upload: "push" } },
 
   "pytest py.test tox nox mypy pyright pylint flake8": LOADS_PROJECT,
   ruff: {
@@ -83,6 +107,7 @@ export const PYTHON: Table = {
   "pre-commit prek": { is: "run", sub: { "install uninstall autoupdate": "write" } },
   "invoke inv fab poe": TASKS,
   "django-admin django manage.py": {
+    risk: "service",
     ...LOADS_PROJECT,
     sub: {
       migrate: { is: "destroy", when: { "--plan --check": "run" } },
@@ -92,10 +117,12 @@ export const PYTHON: Table = {
     },
   },
   alembic: {
+    risk: "service",
     takes: "-c --config -n -x",
     sub: { "upgrade downgrade stamp": { is: "destroy", when: { "--sql": "run" } }, "revision merge init": "write" },
   },
   flask: {
+    risk: "service",
     takes: "--app -A",
     sub: { db: { sub: { "upgrade downgrade stamp": "destroy", "migrate revision init": "write" } } },
   },

@@ -1,6 +1,6 @@
 /** Ruby and Rails, with Perl and Lua, whose one-liners work alike. */
 import type { Table } from "../row.ts";
-import { fixesWith, LOADS_PROJECT, OUTWARD, QUERY, RUNNER, TASKS } from "./shapes.ts";
+import { fixesWith, INSTALLS, LOADS_PROJECT, QUERY, RUNNER, TASKS } from "./shapes.ts";
 
 const ONE_LINERS = {
   reader: "interpreter",
@@ -19,28 +19,37 @@ export const RUBY: Table = {
   ruby: { ...ONE_LINERS, runs: "-r", when: { ...ONE_LINERS.when, "-c": "read" } },
   perl: ONE_LINERS,
   "lua luajit Rscript julia": { reader: "interpreter", takes: "-e" },
-  "cpan cpanm": "destroy",
-  luarocks: { sub: { "list show": "read", "install remove": "destroy" } },
+  "cpan cpanm": "global_install",
+  luarocks: { sub: { "list show": "read", "install remove": "global_install" } },
   gem: {
     when: { "-v": "read" },
     sub: {
       "list info which contents env environment dependency specification": "read",
       "search outdated": QUERY,
-      "install i uninstall update cleanup push yank pristine": "destroy",
+      "install i uninstall update cleanup pristine": "global_install",
+      "push yank": "push",
     },
   },
   // A Gemfile is Ruby code, so Bundler's listings are not certain reads.
   "bundle bundler": {
+    risk: "project_install",
+    widens: "--system --path --gemfile",
     is: "destroy",
     when: { "-v": "read" },
-    sub: { "exec e": RUNNER, "install update add remove clean": OUTWARD, "init gem lock binstubs": "write" },
+    sub: {
+      "exec e": RUNNER,
+      "install update add remove": INSTALLS,
+      clean: "global_install",
+      "init gem lock binstubs": "write",
+    },
   },
   "rails rake": {
     ...LOADS_PROJECT,
     sub: {
       "db:migrate:status db:version db:test:prepare": "run",
       "db:schema:dump credentials:edit app:update": "write",
-      "db:* destroy d": "destroy",
+      "db:*": "service",
+      "destroy d": "destroy",
       "generate g new": { is: "write", when: { "-p --pretend": "run" } },
     },
     otherwise: TASKS,

@@ -1,6 +1,6 @@
 /** Rust and its tools. */
 import type { Table } from "../row.ts";
-import { checksWith, OUTWARD, QUERY, RUNNER } from "./shapes.ts";
+import { checksWith, INSTALLS, INSTALLS_GLOBALLY, PUBLISHES, QUERY, RUNNER } from "./shapes.ts";
 
 const CARGO: Table = {
   // Without a lock file, or with a stale one, these write it.
@@ -10,10 +10,12 @@ const CARGO: Table = {
   fmt: { is: "write", when: { "--check": "run" }, sub: { "--check": "run" }, otherwise: "write" },
   clippy: { is: "run", when: { "--fix": "write" } },
   "fix new init generate-lockfile vendor clean": "write",
-  "add remove rm update upgrade uninstall publish yank login owner release": OUTWARD,
-  "install binstall": { is: "destroy", when: { "--list": "read" } },
+  "add remove rm update upgrade": { ...INSTALLS, widens: "--manifest-path" },
+  uninstall: INSTALLS_GLOBALLY,
+  "publish yank login owner release": PUBLISHES,
+  "install binstall": { is: "destroy", risk: "global_install", when: { "--list": "read" } },
   insta: { sub: { "accept review reject": "write" } },
-  sqlx: { sub: { "migrate database": { sub: { "run revert drop reset create setup": "destroy", add: "write" } } } },
+  sqlx: { sub: { "migrate database": { sub: { "run revert drop reset create setup": "service", add: "write" } } } },
 };
 
 export const RUST: Table = {
@@ -27,6 +29,7 @@ export const RUST: Table = {
   rustc: { is: "run", when: { "-V --explain": "read" } },
   rustfmt: checksWith("--check", "--edition --config"),
   rustup: {
+    risk: "global_install",
     sub: {
       "show which check": "read",
       "toolchain target component override": { sub: { list: "read" }, otherwise: "destroy" },

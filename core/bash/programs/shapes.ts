@@ -26,5 +26,9 @@ export function checksWith(options: string, takes?: string): Spec {
   return { ...REWRITES, takes, when: { [options]: "run" } };
 }
 
-/** Installs or publishes, unless it is only rehearsed. */
+/** Reaches outside, unless it is only rehearsed. */
 export const OUTWARD: Spec = { is: "destroy", when: { "--dry-run": "run" } };
+export const INSTALLS: Spec = { ...OUTWARD, risk: "project_install" };
+export const INSTALLS_GLOBALLY: Spec = { ...OUTWARD, risk: "global_install" };
+export const PUBLISHES: Spec = { ...OUTWARD, risk: "push" };
+export const DEPLOYS: Spec = { ...OUTWARD, risk: "service" };

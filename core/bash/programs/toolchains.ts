@@ -1,6 +1,6 @@
 /** Other toolchains: C and build systems, .NET, Swift, Elixir, Dart, Haskell and Zig. */
 import type { Table } from "../row.ts";
-import { checksWith, fixesWith, OUTWARD, QUERY, RUNNER, TASKS } from "./shapes.ts";
+import { checksWith, fixesWith, INSTALLS, INSTALLS_GLOBALLY, PUBLISHES, QUERY, RUNNER, TASKS } from "./shapes.ts";
 
 export const TOOLCHAINS: Table = {
   "make gmake ninja": { ...TASKS, takes: "-C -f --file -I -o -W" },
@@ -9,7 +9,7 @@ export const TOOLCHAINS: Table = {
     takes: "-f --justfile -t --taskfile -d",
     when: { "-l --list --list-all --summary": { beyond: "run" } },
   },
-  cmake: { is: "run", when: { "--install": "destroy" } },
+  cmake: { is: "run", when: { "--install": "global_install" } },
   "cc gcc g++ clang clang++ ld ctest meson bazel protoc": "run",
   "pkg-config pkgconf": "read",
   "mise rtx asdf": {
@@ -18,7 +18,7 @@ export const TOOLCHAINS: Table = {
       tasks: { sub: { "ls info deps": "read", run: TASKS } },
       "exec x": RUNNER,
       "run r": TASKS,
-      "install i use u uninstall upgrade prune": "destroy",
+      "install i use u uninstall upgrade prune": "global_install",
     },
     otherwise: TASKS,
   },
@@ -28,20 +28,26 @@ export const TOOLCHAINS: Table = {
     when: { "--info --list-sdks --list-runtimes": "read" },
     sub: {
       format: { is: "write", when: { "--verify-no-changes": "run" } },
-      new: { is: "write", sub: { "list search": "read", "install uninstall": "destroy" }, otherwise: "write" },
+      new: { is: "write", sub: { "list search": "read", "install uninstall": "global_install" }, otherwise: "write" },
       sln: { otherwise: "group", sub: { list: "read", "add remove": "write" } },
-      "add remove": { otherwise: "group", sub: { package: "destroy", reference: "write" } },
+      "add remove": { otherwise: "group", sub: { package: "project_install", reference: "write" } },
       "tool workload nuget": {
-        sub: { "list search": QUERY, "install uninstall update restore push delete": "destroy" },
+        sub: { "list search": QUERY, "install uninstall update restore": "global_install", "push delete": "push" },
       },
-      ef: { sub: { database: "destroy", migrations: { sub: { "add remove": "write" } } } },
+      ef: { sub: { database: "service", migrations: { sub: { "add remove": "write" } } } },
     },
   },
 
   swift: {
     is: "run",
     sub: {
-      package: { sub: { "update resolve reset purge-cache add-dependency": "destroy", "init clean edit": "write" } },
+      package: {
+        sub: {
+          "update resolve add-dependency": "project_install",
+          "reset purge-cache": "destroy",
+          "init clean edit": "write",
+        },
+      },
       format: fixesWith("-i --in-place"),
     },
   },
@@ -49,7 +55,7 @@ export const TOOLCHAINS: Table = {
   swiftformat: checksWith("--lint --dryrun"),
   swiftlint: { is: "run", when: { "--fix --autocorrect": "write" } },
   xcodebuild: { is: "run", style: "words", when: { "-showsdks": "read" } },
-  "xcode-select": { is: "destroy", when: { "-p --print-path -v": "read" } },
+  "xcode-select": { is: "destroy", risk: "system", when: { "-p --print-path -v": "read" } },
   xcrun: { wraps: 0, style: "words", takes: "-sdk", when: { "-f -find -show-sdk-path -show-sdk-version": "read" } },
   lipo: { is: "write", style: "words", when: { "-info -archs -detailed_info": "read" } },
   codesign: {
@@ -69,11 +75,15 @@ export const TOOLCHAINS: Table = {
   sips: {
     is: "write",
     takes: "-g",
-    when: { "-s -z -Z -r -f -c -p -o --out --resampleWidth": "write", "-g --getProperty": "read" },
+    when: {
+      "-s -z -Z -r -f -c -p -o --out --resampleWidth --resampleHeight --setProperty -d --deleteProperty --rotate --flip -e -x -m -i":
+        "write",
+      "-g --getProperty": "read",
+    },
   },
   java_home: { runs: "--exec" },
-  simctl: { sub: { list: { reach: "host" }, "erase delete install uninstall shutdown terminate": "destroy" } },
-  "pod carthage": { sub: { "install update bootstrap deintegrate trunk": "destroy", init: "write" } },
+  simctl: { sub: { list: { reach: "host" }, "erase delete install uninstall shutdown terminate": "system" } },
+  "pod carthage": { sub: { "install update bootstrap deintegrate": "project_install", trunk: "push", init: "write" } },
   fastlane: TASKS,
 
   "elixir iex erl": { is: "run", when: { "-v": { beyond: "run" } } },
@@ -83,8 +93,11 @@ export const TOOLCHAINS: Table = {
       format: { is: "write", when: { "--check-formatted --dry-run": "run" } },
       "hex.info hex.search": QUERY,
       "new phx.new phx.gen.* ecto.gen.* deps.unlock gettext.extract gettext.merge": "write",
-      "deps.get deps.update deps.clean hex.publish archive.install local.hex local.rebar setup": "destroy",
-      "ecto.migrate ecto.rollback ecto.create ecto.drop ecto.reset ecto.setup ecto.load": "destroy",
+      "deps.get deps.update deps.clean": "project_install",
+      "archive.install local.hex local.rebar": "global_install",
+      "hex.publish": "push",
+      setup: "destroy",
+      "ecto.migrate ecto.rollback ecto.create ecto.drop ecto.reset ecto.setup ecto.load": "service",
     },
   },
 
@@ -93,10 +106,12 @@ export const TOOLCHAINS: Table = {
       format: checksWith("--output -o"),
       fix: fixesWith("--apply"),
       "create clean": "write",
-      pub: { sub: { "get add remove upgrade downgrade publish global": OUTWARD } },
-      "upgrade install": "destroy",
+      pub: { sub: { "get add remove upgrade downgrade": INSTALLS, publish: PUBLISHES, global: INSTALLS_GLOBALLY } },
+      "upgrade install": "global_install",
     },
   },
-  "cabal stack opam": { sub: { "install upload update upgrade": OUTWARD, "init new": "write", exec: RUNNER } },
+  "cabal stack opam": {
+    sub: { "install update upgrade": INSTALLS_GLOBALLY, upload: PUBLISHES, "init new": "write", exec: RUNNER },
+  },
   zig: { sub: { "version env zen": "read", fmt: checksWith("--check"), init: "write" } },
 };

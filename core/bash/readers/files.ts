@@ -50,31 +50,25 @@ export function packer({ args }: Call): Finding {
 export function rsync({ args: { operands, options } }: Call): Finding {
   if (operands.length < 2) return {};
   const isRemote = (operand: string): boolean => /^[^/]*:/.test(operand);
-  if (isRemote(operands.at(-1)!) || options.some(({ name }) => name.startsWith("--remove"))) {
-    return { effect: "destroy" };
-  }
+  if (isRemote(operands.at(-1)!)) return { effect: "destroy", risk: "service" };
+  if (options.some(({ name }) => name.startsWith("--remove"))) return { effect: "destroy" };
   return {
-    writes: trees([`${operands.at(-1)}/${NAME}`]),
+    within: operands.slice(-1),
     writing: options.some(({ name }) => name.startsWith("--del")) ? "destroy" : "write",
     reach: operands.some(isRemote) ? "network" : undefined,
   };
 }
 
-/** Checking out paths throws their edits away. Checking out a branch does not. */
-export function gitCheckout({ args }: Call): Finding {
-  const { operands, dashes } = args;
-  const branches = hasExactly(args, ["-b", "-B", "--orphan", "-t", "--track", "--detach"]);
-  const looksLikePath = /^\.|\/$|[*?]|\.[a-z]{1,5}$/i.test(operands[0] ?? "");
-  const discards = dashes !== undefined || operands.length > 1 || looksLikePath;
-  return { effect: discards && !branches ? "destroy" : "write" };
-}
-
 const FIND_TAKES = /^-(i?(name|path|regex|lname|wholename)|printf|newer\w*|[acm](min|time)|size|type|perm|user|group)$/;
 
-export function find({ words }: Call): Finding {
+/** The folders that `find` starts from. */
+export function rootsOf(words: readonly string[]): string[] {
   const first = words.findIndex((word) => /^(-(?![HLPEXdsx]$)|[(!]$)/.test(word));
   const named = words.slice(0, first < 0 ? undefined : first).filter((word) => !word.startsWith("-"));
-  const roots = named.length > 0 ? named : ["."];
+  return named.length > 0 ? named : ["."];
+}
+
+export function find({ words }: Call): Finding {
   const commands: string[][] = [];
   const written: string[] = [];
   let deletes = false, wild = false, elsewhere = false, formats = false;
@@ -96,10 +90,10 @@ export function find({ words }: Call): Finding {
   }
   // Following links, or reading the roots from a file, takes it out of the folders that it names.
   const strays = words.some((word) => /^-(L|follow|files0-from)$/.test(word));
-  const deleted = deletes ? trees(strays ? [ANY] : roots.map((root) => `${root}/${NAME}`)) : [];
   return {
     effect: wild ? "run" : "read",
-    writes: [...files(written), ...deleted],
+    writes: files(written),
+    within: deletes ? (strays ? [ANY] : rootsOf(words)) : undefined,
     writing: deletes ? "destroy" : "write",
     commands,
     elsewhere,

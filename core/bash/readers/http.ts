@@ -45,7 +45,22 @@ export function curl({ args }: Call): Finding {
 export function wget({ args }: Call): Finding {
   const sends = has(args, ["--post-data", "--post-file", "--body-data", "--body-file"]);
   const document = valuesOf(args, ["-O", "--output-document"]);
-  const names = has(args, ["-r", "--recursive", "-m", "--mirror", "-i"]) ? [ANY] : args.operands.map(remoteName);
+  const names = has(args, [
+      "-r",
+      "--recursive",
+      "-m",
+      "--mirror",
+      "-i",
+      "--input-file",
+      "-p",
+      "--page-requisites",
+      "-x",
+      "--force-directories",
+      "--content-disposition",
+      "--trust-server-names",
+    ])
+    ? [ANY]
+    : args.operands.map(remoteName);
   const saved = document.length > 0
     ? inFolder(undefined, document)
     : inFolder(valuesOf(args, ["-P", "--directory-prefix"]).at(-1), has(args, ["--spider"]) ? [] : names);

@@ -1,10 +1,11 @@
 /** The readers, by the names that rows use. */
 import type { ReaderName } from "../row.ts";
 import { awk } from "./awk.ts";
-import { dd, fd, find, gitCheckout, mktemp, packer, pdftotext, remove, rsync, tar, zip } from "./files.ts";
+import { dd, fd, find, mktemp, packer, pdftotext, remove, rsync, tar, zip } from "./files.ts";
+import { gitCheckout, gitConfig } from "./git.ts";
 import { curl, forgeApi, httpie, wget } from "./http.ts";
 import type { Reader } from "./reader.ts";
-import { env, interpreter, python, script, shell, sysctl, task, tmux, xargs } from "./runners.ts";
+import { env, interpreter, parallel, python, script, shell, sysctl, task, tmux, xargs } from "./runners.ts";
 import { sed } from "./sed.ts";
 import { sql, sqlite } from "./sql.ts";
 
@@ -17,10 +18,12 @@ export const READERS: Readonly<Record<ReaderName, Reader>> = {
   find,
   "forge api": forgeApi,
   "git checkout": gitCheckout,
+  "git config": gitConfig,
   httpie,
   interpreter,
   mktemp,
   packer,
+  parallel,
   pdftotext,
   python,
   remove,

@@ -1,5 +1,5 @@
 /** The contract of a reader: code for a program whose arguments are a language of their own. */
-import type { CommandEffect, Place, Reach, Target } from "../command.ts";
+import type { CommandEffect, Place, Reach, Risk, Target } from "../command.ts";
 import type { Args } from "../options.ts";
 
 /** What a reader is shown of one call. */
@@ -18,6 +18,10 @@ export interface Finding {
   readonly effect?: CommandEffect;
   /** Files that it changes, as the words that name them. */
   readonly writes?: readonly Target[];
+  /** Folders in which it changes files that it does not name. */
+  readonly within?: readonly string[];
+  /** What is at stake, where that is not what its row says. */
+  readonly risk?: Risk;
   /** The effect of those changes outside the temp directory. Default: `write`. */
   readonly writing?: CommandEffect;
   /** Commands that it runs, as words. */

@@ -1,7 +1,10 @@
 /** Programs that run a command, a script or a task that their arguments name. */
+import type { Risk } from "../command.ts";
 import { has, hasExactly, valuesOf } from "../options.ts";
 import { ANY, either, FETCHED, isKnown, PATH } from "../unknown.ts";
 import type { Call, Finding } from "./reader.ts";
+
+const DOWNLOAD: Finding = { effect: "destroy", risk: "download" };
 
 export function env({ args }: Call): Finding {
   const words = args.operands[0] === "-" ? args.operands.slice(1) : args.operands;
@@ -20,11 +23,20 @@ export function xargs({ args, stdin }: Call): Finding {
   return { commands: [command.map((word) => word.replaceAll(replaced || "{}", item))] };
 }
 
+/** GNU parallel gives a shell its command with each item, or with no command, the items themselves. */
+export function parallel({ args: { operands }, stdin }: Call): Finding {
+  const at = operands.findIndex((word) => word.startsWith(":::"));
+  const command = operands.slice(0, at < 0 ? undefined : at).join(" ");
+  if (command === "") return { effect: "run", script: at < 0 ? stdin : operands.slice(1).join("\n") };
+  const filled = command.replace(/\{[\d/.#%]*\}/g, ANY);
+  return { effect: "run", script: filled === command ? `${command} ${ANY}` : filled };
+}
+
 export function shell({ args, stdin }: Call): Finding {
   const [first, ...rest] = args.operands;
   if (hasExactly(args, ["-c"])) return { script: first ?? "", scriptArgs: rest };
   if (first === undefined || first === "-" || hasExactly(args, ["-s"])) return { script: stdin };
-  return { effect: first.includes(FETCHED) ? "destroy" : "run" };
+  return first.includes(FETCHED) ? DOWNLOAD : { effect: "run" };
 }
 
 /** `watch` and the like join their operands and give them to a shell. */
@@ -37,7 +49,7 @@ export function interpreter({ args, stdin }: Call): Finding {
   const inline = valuesOf(args, ["-c", "-e", "-E", "-p", "-r", "--eval", "--print"]);
   const file = args.operands[0] ?? "-";
   const code = inline.length > 0 ? inline[0]! : file === "-" ? stdin : file;
-  return { effect: code === FETCHED ? "destroy" : "run" };
+  return code === FETCHED ? DOWNLOAD : { effect: "run" };
 }
 
 /** A module, or Django's `manage.py`, is a program with a row of its own. */
@@ -52,16 +64,19 @@ export function python(call: Call): Finding {
   return /(^|\/)manage\.py$/.test(file) ? { effect: "run", commands: [["django-admin", ...rest]] } : interpreter(call);
 }
 
-const OUTWARD =
-  /(^|:)(deploy|publish|release|migrate|rollback|(un)?install)($|[:_-])|^db[:_-](push|reset|drop|seed|setup|migrate)/;
+const OUTWARD: readonly (readonly [RegExp, Risk])[] = [
+  [/(^|:)(deploy|migrate|rollback)($|[:_-])|^db[:_-](push|reset|drop|seed|setup|migrate)/, "service"],
+  [/(^|:)(publish|release)($|[:_-])/, "push"],
+  [/(^|:)(un)?install($|[:_-])/, "unknown"],
+];
 const REHEARSAL = /test|check|lint|dry|status|build|generate|create|notes|preview|list/;
 
 /** A task's body is the project's own code, but some names leave no doubt about what it is for. */
 export function task({ args }: Call): Finding {
-  const outward = args.operands.slice(0, args.dashes || undefined).some((name) =>
-    isKnown(name) && !/[/=.]/.test(name) && OUTWARD.test(name) && !REHEARSAL.test(name)
-  );
-  return { effect: outward && !hasExactly(args, ["-n", "--dry-run"]) ? "destroy" : "run" };
+  const names = args.operands.slice(0, args.dashes || undefined)
+    .filter((name) => isKnown(name) && !/[/=.]/.test(name) && !REHEARSAL.test(name));
+  const risk = OUTWARD.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1];
+  return risk && !hasExactly(args, ["-n", "--dry-run"]) ? { effect: "destroy", risk } : { effect: "run" };
 }
 
 /** tmux takes further commands after a `;`, and runs what a format holds in `#(…)`. */

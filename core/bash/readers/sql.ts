@@ -1,11 +1,13 @@
 /** Database clients: a query is a read, and other SQL is not. */
 import { type CommandEffect, worse } from "../command.ts";
 import { valuesOf } from "../options.ts";
-import { isKnown, NUMBER } from "../unknown.ts";
+import { ANY, FETCHED, isKnown, NUMBER } from "../unknown.ts";
 import { type Call, files, type Finding } from "./reader.ts";
 
 const QUOTED = /'(?:[^'\\]|\\[^'])*'|"[^"\\]*"|`[^`]*`|--\s.*|\/\*(?!!)[^]*?(?:\*\/|$)/g;
 const CHANGE = /^(insert|update|delete|drop|alter|create|truncate|replace|merge|grant|revoke|vacuum|reindex|rename)\b/;
+/** A file of SQL is nearly always a schema, a migration or a dump. */
+const FROM_FILE = /^(\\(ir?|include\w*|\.)|source|\.(read|import|restore)|\\?copy \S+( ?\(.*\))? from)( |$)/;
 const NESTED_CHANGE = /\b(insert\s+into|delete\s+from|merge\s+into|update\s+\S+\s+set)\b/;
 const QUERY = /^(\(|select\b|with\b|values\b|table\b|show\b|desc\b|describe\b|explain\b|use\b)/;
 const INSPECTION = new RegExp(
@@ -28,7 +30,7 @@ function effectOf(text: string): CommandEffect {
   for (const each of bare.replace(/^[.\\].*/gm, ";$&;").split(";")) {
     const statement = each.trim().replace(/\s+/g, " ");
     if (statement === "" || INSPECTION.test(statement)) continue;
-    if (CHANGE.test(statement) || NESTED_CHANGE.test(statement)) return "destroy";
+    if (CHANGE.test(statement) || FROM_FILE.test(statement) || NESTED_CHANGE.test(statement)) return "destroy";
     const calls = statement.match(/\b\w+(?= ?\()/g) ?? [];
     const plain = QUERY.test(statement) && !/\binto\b|\\(?!g$)/.test(statement);
     if (!plain || !calls.every((name) => PURE.test(name))) effect = "run";
@@ -36,15 +38,25 @@ function effectOf(text: string): CommandEffect {
   return effect;
 }
 
+/** Input that is wholly unknown comes from a file or another program. */
+function effectOfInput(stdin: string): CommandEffect {
+  return stdin === ANY || stdin === FETCHED ? "destroy" : effectOf(stdin);
+}
+
 export function sql({ args, stdin }: Call): Finding {
   const given = valuesOf(args, ["-c", "--command", "-e", "--execute", "-q", "-Q", "--query"]).filter(Boolean);
-  return { effect: given.length > 0 ? given.map(effectOf).reduce(worse) : effectOf(stdin) };
+  return { effect: given.length > 0 ? given.map(effectOf).reduce(worse) : effectOfInput(stdin) };
 }
 
 export function sqlite({ args, stdin }: Call): Finding {
   const [database = ":memory:", ...given] = args.operands;
   const statements = [...valuesOf(args, ["-cmd", "-c"]), ...given];
-  const effect = (statements.length > 0 ? statements : [stdin]).map(effectOf).reduce(worse);
+  const effect = statements.length > 0 ? statements.map(effectOf).reduce(worse) : effectOfInput(stdin);
   if (effect !== "destroy") return { effect };
-  return { effect: "run", writes: files(database === ":memory:" ? [] : [database]), writing: "destroy" };
+  return {
+    effect: "run",
+    writes: files(database === ":memory:" ? [] : [database]),
+    writing: "destroy",
+    risk: "service",
+  };
 }

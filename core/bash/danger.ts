@@ -1,0 +1,103 @@
+/** What a `destroy` part puts at stake, and which of its words make it worse than its bare form. */
+import { dirname } from "../util/path.ts";
+import { type CommandPart, isBounded, type Place, type Risk, type Target } from "./command.ts";
+import { isDiverting } from "./environment.ts";
+import type { Invocation } from "./interpreter.ts";
+import { type Args, has, isOneOf } from "./options.ts";
+import type { Program } from "./program.ts";
+import { type Finding, trees } from "./readers/reader.ts";
+import { assess, isInProject } from "./targets.ts";
+import { isKnown, isWild } from "./unknown.ts";
+
+/** The arguments of a program or a subcommand, with the row that sorted them. */
+export interface Step {
+  readonly program: Program;
+  readonly args: Args;
+}
+
+/** What the interpreter learned of a call. */
+export interface Evidence {
+  readonly call: Invocation;
+  /** The row that its arguments chose in the end. */
+  readonly program: Program;
+  readonly steps: readonly Step[];
+  readonly finding: Finding;
+  /** The words that name what it writes. */
+  readonly named: readonly Target[];
+  /** It is a `destroy` for what it does to files, and for nothing else. */
+  readonly onlyWrites: boolean;
+  readonly cwd: readonly string[];
+}
+
+type Danger = Pick<CommandPart, "risk" | "targets" | "forced" | "forcedBy">;
+
+/** Long options that mean "more" or "without asking" to whichever program has them. */
+const FORCES = /^--?(force.*|all|all-namespaces|purge|prune|recursive|cascade|auto-approve|accept-data-loss)$/;
+const DESTRUCTIVE_VERB = /^(\w+:)*(delete|del|purge|prune|destroy|drop|wipe|erase|remove|rm|uninstall)(-\w+)?$/;
+/** After these, a word chooses tests or text. */
+const FILTER = /^(-[kgtme]|--(grep|filter|name|match|pattern|query|test\w*)|help|search|test|find|grep)$/;
+
+/** The word among the first few operands that says that a command destroys something. */
+export function soundsDestructive(words: readonly string[]): string | undefined {
+  let operands = 0;
+  for (const word of words) {
+    if (FILTER.test(word) || (word[0] !== "-" && ++operands > 4)) break;
+    if (DESTRUCTIVE_VERB.test(word)) return words.some((each) => /^--(help|dry-run)$/.test(each)) ? undefined : word;
+  }
+  return undefined;
+}
+
+export function dangerOf(part: CommandPart, evidence: Evidence, place: Place): Danger {
+  const risk = riskOf(part, evidence, place);
+  const inRepository = risk === "worktree" || risk === "ignored";
+  const targets = inRepository ? foldersOf(".", evidence, place) : part.targets;
+  const forcedBy = forcingWords(part, evidence);
+  return { risk, targets, ...forcedBy.length > 0 && { forced: true, forcedBy } };
+}
+
+/** Where a folder's name leads, from each directory that the command may run in. */
+function foldersOf(folder: string, { cwd }: Evidence, place: Place): readonly Target[] | undefined {
+  return isKnown(folder) ? assess(trees([folder]), "write", cwd, place).targets : undefined;
+}
+
+function riskOf(part: CommandPart, evidence: Evidence, place: Place): Risk {
+  const { call, program, steps, finding, named, onlyWrites, cwd } = evidence;
+  const isDevice = named.some(({ path }) => /^\/(dev|proc|sys)\//.test(path)) && part.targets === undefined;
+  const ofFiles = onlyWrites && program.writes !== "repository";
+  const risk = finding.risk ?? (ofFiles ? (isDevice ? "system" : "files") : program.risk ?? "unknown");
+  if (!isBounded(risk) && risk !== "ignored") return risk;
+
+  const isWidened = steps.some((step) => has(step.args, step.program.widens));
+  const isInside = (folder: string): boolean =>
+    foldersOf(folder, evidence, place)?.every(({ path }) => isInProject(path, place)) === true;
+  if ([...call.variables.keys()].some(isDiverting) || steps.some(({ args }) => args.wild)) return "unknown";
+  if (risk === "project_install") {
+    if (isWidened) return "global_install";
+    if (!program.venv) return isInside(".") ? risk : "unknown";
+    const [path = ""] = call.words;
+    const environment = path.includes("/") ? dirname(path) : call.variables.get("VIRTUAL_ENV");
+    return environment && isInside(environment) ? risk : "global_install";
+  }
+  if (part.opaque || isWidened) return "unknown";
+  if (risk !== "files") return cwd.every(isKnown) ? risk : "unknown";
+  // An unknown name is given as a glob, which leaves out the dotfiles that it could be.
+  const words = [...named.map(({ path }) => path), ...finding.within ?? []];
+  return part.targets && words.every(isKnown) ? risk : "unknown";
+}
+
+function forcingWords({ rest }: CommandPart, { program, steps }: Evidence): string[] {
+  const words = new Set<string>();
+  for (const { program: { forces, forcing }, args } of steps) {
+    for (const option of args.options) {
+      const { name, word, value = "" } = option;
+      if (!isOneOf(option, forces) && !FORCES.test(name) && isKnown(name)) continue;
+      words.add(word);
+      if (!word.endsWith(value)) words.add(value);
+    }
+    for (const word of forcing ? args.operands : []) if (forcing!.test(word)) words.add(word);
+  }
+  const { program: bare, args } = steps.at(-1)!;
+  if (bare.is !== "destroy") return words.size > 0 ? [...words] : [...rest];
+  const couldForce = args.wild && program.forces.length > 0;
+  return [...words, ...couldForce ? args.operands.filter((word) => isWild(word[0] ?? "")) : []];
+}

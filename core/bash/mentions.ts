@@ -1,0 +1,114 @@
+/** Which files a command may read, and which of those a request may carry away. Used only with `Place.mentions`. */
+import type { CommandPart, Target } from "./command.ts";
+import type { Invocation, Outcome } from "./interpreter.ts";
+import { has, isOneOf } from "./options.ts";
+import { READING, type Reading } from "./programs/reading.ts";
+import { rootsOf } from "./readers/files.ts";
+import type { Shell } from "./shell.ts";
+import { isStream, locate, MAX_PATH } from "./targets.ts";
+import { fillUnknown, isKnown, mayLeaveFolder } from "./unknown.ts";
+
+const ROWS: ReadonlyMap<string, Reading> = new Map(
+  Object.entries(READING).flatMap(([verbs, row]) => verbs.split(", ").map((verb) => [verb, row] as const)),
+);
+/** A path inside a word: `@a`, `file=@a;type=b`, `text=<a`, `file://a`. */
+const ATTACHED = /^(?:[^=@]*=?@|[^=]*=<|fileb?:\/\/)([^;]+)/;
+/** A path after a key or a revision: `if=a`, `HEAD:a`. */
+const KEYED = /^[^=:]*[=:](?!\/\/)(.+)/;
+const URL = /^\w+:\/\//;
+
+/** Notes names that an unknown word may hold later: those that a loop goes through, or a function is given. */
+export function noteNames(shell: Shell, words: readonly string[], kind: Target["kind"], cwd = shell.scope.cwd): void {
+  if (!shell.place.mentions) return;
+  for (const word of words) for (const target of resolve(shell, word, kind, cwd)) shell.listed.push(target);
+}
+
+/** Adds the part for a redirect from a file. */
+export function inputPart(shell: Shell, text: string, word: string): void {
+  const mentions = mention(shell, [word], "file", shell.scope.cwd);
+  if (mentions.length > 0) shell.parts.push({ text, effect: "read", forms: [], verb: [], rest: [], mentions });
+}
+
+export function withMentions(shell: Shell, call: Invocation, outcome: Outcome): CommandPart {
+  const { part, steps, cwd, finding } = outcome;
+  const row = ROWS.get(part.verb.slice(0, 2).join(" ")) ?? ROWS.get(part.verb[0]!);
+  const words = wordsRead(row ?? {}, outcome);
+  const recurses = row?.trees === true || steps.some(({ args }) => has(args, listOf(row?.trees || undefined)));
+  const isListing = row?.lists === true && !finding.commands?.length;
+  if (isListing && call.isHeard) noteNames(shell, words, "tree", cwd);
+  // An archive or a file of patterns may be named from where the command started, and not from its `-C`.
+  const from = [...new Set([...cwd, ...call.cwd])];
+  const mentions = isListing ? [] : mention(shell, words, recurses ? "tree" : "file", row?.trees ? cwd : from);
+
+  const isRequest = part.reach === "network" || part.reach === "loopback" || part.risk === "service";
+  // The operands of a mere query are names on the server, unless its row knows better.
+  const sendsFiles = mentions.length > 0 && (row !== undefined || part.effect !== "read");
+  // A file that it sends may be a copy of one that was read before.
+  const isFed = sendsFiles || call.stdin !== "" || call.opaque || !call.words.every(isKnown);
+  if (!isRequest || !isFed) return { ...part, mentions };
+  shell.spend(shell.read.size);
+  return { ...part, mentions, carries: [...shell.read] };
+}
+
+function listOf(options: string | true | undefined): string[] {
+  return typeof options === "string" ? options.split(" ") : [];
+}
+
+/** The words, and the stretches of words, that may be files to read. */
+function wordsRead(row: Reading, { part, steps, finding }: Outcome): string[] {
+  if (row.operands === "roots") return rootsOf(part.rest);
+  const { args } = steps.at(-1)!;
+  const words: string[] = [];
+  const take = (word: string, isFile: boolean): void => {
+    const inner = ATTACHED.exec(word)?.[1] ?? (isFile ? KEYED.exec(word)?.[1] : undefined);
+    if (inner !== undefined && (isFile || row.attaches)) words.push(inner);
+    if (isFile && !URL.test(word) && !/^@|^[io]f=/.test(word)) words.push(word);
+  };
+  for (const { program, args: { options } } of steps) {
+    for (const option of options) {
+      const isFile = row.files === undefined
+        ? !isOneOf(option, [...program.outputs, ...program.chdir])
+        : listOf(row.files).includes(option.name);
+      if (option.value) take(option.value, isFile);
+    }
+  }
+  // What a wrapper runs is a part of its own.
+  if (!row.lists && (finding.commands?.length || finding.script !== undefined)) return words;
+  const hasPattern = row.pattern !== undefined && !has(args, listOf(row.pattern));
+  const operands = args.operands.slice(hasPattern ? 1 : 0);
+  const keepsLast = row.operands !== "sources" || has(args, ["-t", "--target-directory"]);
+  for (const word of keepsLast ? operands : operands.slice(0, -1)) take(word, row.operands !== "none");
+  const recurses = row.trees === true || has(args, listOf(row.trees));
+  return operands.length === 0 && row.orHere && (recurses || row.lists) ? [...words, "."] : words;
+}
+
+function mention(shell: Shell, words: readonly string[], kind: Target["kind"], cwd: readonly string[]): Target[] {
+  const found = new Map<string, Target>();
+  const guessed = words.every(isKnown) ? [] : shell.listed;
+  shell.spend(guessed.length);
+  for (const target of [...words.flatMap((word) => resolve(shell, word, kind, cwd)), ...guessed]) {
+    if (found.get(target.path)?.kind !== "tree") found.set(target.path, kind === "tree" ? { ...target, kind } : target);
+    shell.read.add(target.path);
+  }
+  return [...found.values()];
+}
+
+/** What a word may name. Of a word that is partly unknown, that is the folder before the gap and the name after it. */
+function resolve(shell: Shell, word: string, kind: Target["kind"], cwd: readonly string[]): Target[] {
+  const { place } = shell;
+  if (word === "" || word === "-" || word.length > MAX_PATH || isStream(word)) return [];
+  if (mayLeaveFolder(word)) {
+    const stretches = fillUnknown(word, "\0").split("\0");
+    const folder = stretches[0]!.replace(/[^/]*$/, "");
+    const name = stretches.at(-1)!.replace(/^[^/]*\/?/, "");
+    return folder ? resolve(shell, folder, "tree", cwd) : resolve(shell, name, kind, cwd);
+  }
+  const glob = fillUnknown(word, "*");
+  const paths = glob.startsWith("/") ? [glob] : cwd.map((from) => `${isKnown(from) ? from : place.cwd}/${glob}`);
+  return paths.flatMap((path): Target[] => {
+    const found = locate(path, place.disk);
+    // A glob that cannot be followed could be anything under its folder.
+    const under = found ? [] : locate(path.replace(/[^/]*[*?[].*/s, ""), place.disk) ?? [];
+    return found?.map((path) => ({ path, kind })) ?? under.map((path) => ({ path, kind: "tree" }));
+  });
+}
