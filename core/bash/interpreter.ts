@@ -90,17 +90,17 @@ export function interpret(call: Invocation, place: Place): Outcome {
     const level: Program = program;
     args = readArgs(rest, level, level.sub !== undefined || level.wraps !== undefined);
     steps.push({ program: level, args });
+    program = choose(level, args);
     if (has(args, level.chdir)) cwd = valuesOf(args, level.chdir).reduce(enter, cwd);
-    if (has(args, level.outputs)) {
+    if (has(args, program.outputs)) {
       outputs = [
         ...outputs,
-        ...files(valuesOf(args, level.outputs).filter((file) => file !== "-")),
+        ...files(valuesOf(args, program.outputs).filter((file) => file !== "-")),
       ];
     }
     if (has(args, level.runs)) opaque ||= valuesOf(args, level.runs).some((value) => !level.unless?.test(value));
     opaque ||= args.wild && level.optionsMatter;
     if (level.only) opaque ||= args.options.some(({ name }) => !level.only!.includes(name));
-    program = choose(level, args);
     const word = args.operands[0];
     if (program !== level || !level.sub || word === undefined || verb.length > MAX_GROUPS) break;
     const next = level.sub(word);
@@ -200,13 +200,15 @@ function isHelp({ options, operands }: Args, upTo: number, verbs: number, opaque
 
 function read(program: Program, args: Args, words: readonly string[], stdin: string, place: Place): Finding {
   if (program.changes) return { writes: files([program.changes.replace("~", () => place.home)]) };
-  if (program.writes === "cwd" || program.writes === "repository") return { within: ["."], writing: program.is };
+  const found = program.reader && READERS[program.reader]({ words, args, stdin, place });
+  if (program.writes === "cwd" || program.writes === "repository") {
+    return { ...found, within: ["."], writing: program.is };
+  }
   if (program.writes) {
     const writes = written(program.writes, args, place);
     // With no operand, such a program has a default of its own or filters its input.
     return writes.length === 0 ? { effect: program.is ?? "read" } : { writes, writing: program.is ?? "write" };
   }
-  const found = program.reader && READERS[program.reader]({ words, args, stdin, place });
   if (program.wraps === undefined || (found && program.reader !== "task")) return found ?? NOTHING;
   const command = args.operands.slice(program.wraps);
   if (command[0] === "--") command.shift();
@@ -224,6 +226,8 @@ function written(writes: Exclude<Writes, "cwd" | "repository">, args: Args, plac
       return operands.map((path) => ({ path, kind: "folder" }));
     case "rest":
       return trees(operands.slice(1));
+    case "first":
+      return trees(operands.slice(0, 1));
     case "last":
       return trees(operands.slice(-1).filter((last) => last !== "-"));
     case "copy":

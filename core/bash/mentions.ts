@@ -1,7 +1,7 @@
 /** Which files a command may read, and which of those a request may carry away. Used only with `Place.mentions`. */
 import type { CommandPart, Target } from "./command.ts";
 import type { Invocation, Outcome } from "./interpreter.ts";
-import { has, isOneOf } from "./options.ts";
+import { type Args, has, isOneOf } from "./options.ts";
 import { READING, type Reading } from "./programs/reading.ts";
 import { rootsOf } from "./readers/files.ts";
 import type { Shell } from "./shell.ts";
@@ -15,26 +15,27 @@ const ROWS: ReadonlyMap<string, Reading> = new Map(
 const ATTACHED = /^(?:[^=@]*=?@|[^=]*=<|fileb?:\/\/)([^;]+)/;
 /** A path after a key or a revision: `if=a`, `HEAD:a`. */
 const KEYED = /^[^=:]*[=:](?!\/\/)(.+)/;
-const URL = /^\w+:\/\//;
+const URL = /^(?!file)\w+:\/\//;
 
-/** Notes names that an unknown word may hold later: those that a loop goes through, or a function is given. */
+/** Notes names that an unknown word may hold later: those that a loop goes through, or a program lists. */
 export function noteNames(shell: Shell, words: readonly string[], kind: Target["kind"], cwd = shell.scope.cwd): void {
   if (!shell.place.mentions) return;
   for (const word of words) for (const target of resolve(shell, word, kind, cwd)) shell.listed.push(target);
 }
 
-/** Adds the part for a redirect from a file. */
-export function inputPart(shell: Shell, text: string, word: string): void {
-  const mentions = mention(shell, [word], "file", shell.scope.cwd);
+/** Adds a part for reading that is no program's own: a redirect from a file, or a call of a function. */
+export function inputPart(shell: Shell, text: string, words: readonly string[]): void {
+  const mentions = mention(shell, words, "file", shell.scope.cwd);
   if (mentions.length > 0) shell.parts.push({ text, effect: "read", forms: [], verb: [], rest: [], mentions });
 }
 
 export function withMentions(shell: Shell, call: Invocation, outcome: Outcome): CommandPart {
   const { part, steps, cwd, finding } = outcome;
   const row = ROWS.get(part.verb.slice(0, 2).join(" ")) ?? ROWS.get(part.verb[0]!);
-  const words = wordsRead(row ?? {}, outcome);
-  const recurses = row?.trees === true || steps.some(({ args }) => has(args, listOf(row?.trees || undefined)));
-  const isListing = row?.lists === true && !finding.commands?.length;
+  const words = wordsRead(row ?? {}, outcome, call.stdin !== "");
+  const { args } = steps.at(-1)!;
+  const recurses = holds(row?.trees, args);
+  const isListing = holds(row?.lists, args) && !finding.commands?.length;
   if (isListing && call.isHeard) noteNames(shell, words, "tree", cwd);
   // An archive or a file of patterns may be named from where the command started, and not from its `-C`.
   const from = [...new Set([...cwd, ...call.cwd])];
@@ -50,36 +51,38 @@ export function withMentions(shell: Shell, call: Invocation, outcome: Outcome): 
   return { ...part, mentions, carries: [...shell.read] };
 }
 
-function listOf(options: string | true | undefined): string[] {
-  return typeof options === "string" ? options.split(" ") : [];
+/** Whether something holds always, or through one of the options that it names. */
+function holds(when: true | string | undefined, args: Args): boolean {
+  return when === true || has(args, when?.split(" ") ?? []);
 }
 
 /** The words, and the stretches of words, that may be files to read. */
-function wordsRead(row: Reading, { part, steps, finding }: Outcome): string[] {
+function wordsRead(row: Reading, { part, steps, finding }: Outcome, hasInput: boolean): string[] {
   if (row.operands === "roots") return rootsOf(part.rest);
   const { args } = steps.at(-1)!;
   const words: string[] = [];
   const take = (word: string, isFile: boolean): void => {
+    if (URL.test(word) || word.startsWith("of=")) return;
     const inner = ATTACHED.exec(word)?.[1] ?? (isFile ? KEYED.exec(word)?.[1] : undefined);
     if (inner !== undefined && (isFile || row.attaches)) words.push(inner);
-    if (isFile && !URL.test(word) && !/^@|^[io]f=/.test(word)) words.push(word);
+    if (isFile && !/^(@|if=|fileb?:)/.test(word)) words.push(word);
   };
   for (const { program, args: { options } } of steps) {
     for (const option of options) {
       const isFile = row.files === undefined
         ? !isOneOf(option, [...program.outputs, ...program.chdir])
-        : listOf(row.files).includes(option.name);
+        : row.files.split(" ").includes(option.name);
       if (option.value) take(option.value, isFile);
     }
   }
   // What a wrapper runs is a part of its own.
-  if (!row.lists && (finding.commands?.length || finding.script !== undefined)) return words;
-  const hasPattern = row.pattern !== undefined && !has(args, listOf(row.pattern));
+  if (row.lists !== true && (finding.commands?.length || finding.script !== undefined)) return words;
+  const hasPattern = row.pattern !== undefined && !holds(row.pattern, args);
   const operands = args.operands.slice(hasPattern ? 1 : 0);
   const keepsLast = row.operands !== "sources" || has(args, ["-t", "--target-directory"]);
   for (const word of keepsLast ? operands : operands.slice(0, -1)) take(word, row.operands !== "none");
-  const recurses = row.trees === true || has(args, listOf(row.trees));
-  return operands.length === 0 && row.orHere && (recurses || row.lists) ? [...words, "."] : words;
+  const startsHere = row.orHere === "always" || (row.orHere === "without input" && !hasInput);
+  return operands.length === 0 && startsHere && holds(row.trees, args) ? [...words, "."] : words;
 }
 
 function mention(shell: Shell, words: readonly string[], kind: Target["kind"], cwd: readonly string[]): Target[] {

@@ -75,6 +75,7 @@ export type Writes =
   | "trees" // every operand, with all under it
   | "folders" // creates every operand
   | "rest" // every operand but the first
+  | "first"
   | "last"
   | "copy" // the last operand, or the others' names inside it
   | "move" // as `copy`, and the others too
@@ -90,6 +91,7 @@ export type ReaderName =
   | "find"
   | "forge api"
   | "git checkout"
+  | "git clean"
   | "git config"
   | "httpie"
   | "interpreter"

@@ -4,7 +4,7 @@ import { isBounded, type Risk } from "./command.ts";
 import { isHarmless, isSteering } from "./environment.ts";
 import { arithmeticWord, expandInto, expandOne, joinParts, variable } from "./expansion.ts";
 import { enter, interpret, type Invocation, isProgram, type Outcome } from "./interpreter.ts";
-import { inputPart, noteNames, withMentions } from "./mentions.ts";
+import { inputPart, withMentions } from "./mentions.ts";
 import { forget } from "./scope.ts";
 import type { Shell } from "./shell.ts";
 import { type Assignment, type Command, type Redirection, Refusal } from "./syntax.ts";
@@ -43,7 +43,8 @@ export function simpleCommand(shell: Shell, node: Command, source: string): stri
   }
   while ((words[0] === "builtin" || words[0] === "command") && BUILTINS.has(words[1] ?? "")) words.shift();
   const name = words[0];
-  if (name === undefined) return "";
+  // `$(<file)` is the file's content.
+  if (name === undefined) return stdin === outer ? "" : stdin;
   if (name === "exec" && stdin !== outer) shell.stdin = ANY;
 
   const defined = shell.scope.variables.size > 0 ? shell.scope.variables.get(`${name}()`) : undefined;
@@ -57,7 +58,7 @@ export function simpleCommand(shell: Shell, node: Command, source: string): stri
   }
   // The body was judged where it was defined. A program of that name still counts, as the definition may not hold.
   if ((defined === PURE_FUNCTION || defined === IMPURE_FUNCTION) && settings.length === 0 && !isProgram(name)) {
-    noteNames(shell, words.slice(1), "file");
+    if (shell.place.mentions) inputPart(shell, text, words.slice(1));
     return ANY;
   }
 
@@ -195,7 +196,7 @@ function follow(shell: Shell, node: Redirection, source: string): string | undef
   const path = expandOne(shell, node.target);
   if (node.type === "HereString") return path;
   if (node.descriptor?.type === "FileDescriptorVariable") shell.assign(node.descriptor.name, ANY, node.descriptor.name);
-  if (shell.place.mentions && /^<>?$/.test(node.operator)) inputPart(shell, source.slice(node.pos, node.end), path);
+  if (shell.place.mentions && /^<>?$/.test(node.operator)) inputPart(shell, source.slice(node.pos, node.end), [path]);
   if (node.operator === "<" || node.operator === "<&") {
     return path.includes(FETCHED) ? FETCHED : path === "/dev/fd/63" ? shell.piped : ANY;
   }

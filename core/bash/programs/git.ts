@@ -57,7 +57,14 @@ const SUBCOMMANDS: Table = {
     otherwise: CHANGES,
   },
   reflog: { ...HISTORY, sub: { "expire delete drop": FORGETS, write: CHANGES }, otherwise: HISTORY },
-  worktree: { sub: { list: "read", remove: { is: "write", when: { "-f --force": "destroy" } } }, otherwise: "write" },
+  worktree: {
+    sub: {
+      list: "read",
+      add: { writes: "first", opaque: true, takes: "-b -B --reason" },
+      remove: { is: "write", when: { "-f --force": "destroy" } },
+    },
+    otherwise: "write",
+  },
   submodule: {
     sub: { "status summary": "read", foreach: { reader: "script", is: "run" }, deinit: DESTROYS },
     otherwise: FETCHES,
@@ -116,11 +123,12 @@ const SUBCOMMANDS: Table = {
   clean: {
     ...DISCARDS,
     takes: "-e --exclude",
+    reader: "git clean",
     forces: "-f -d",
     // A negated pattern takes back what `.gitignore` spares.
     runs: "-e --exclude",
     unless: /^[^!]/,
-    when: { "-n --dry-run": "read", "-x -X": { ...DESTROYS, risk: "ignored" } },
+    when: { "-n --dry-run": "read", "-x -X": { ...DESTROYS, risk: "ignored", reader: "git clean" } },
   },
   "update-ref": { ...CHANGES, when: { "-d": FORGETS } },
   "prune filter-branch filter-repo": FORGETS,

@@ -34,7 +34,7 @@ export const NETWORK: Table = {
   "ssh-keygen": {
     is: "write",
     takes: "-f -t -b -C -N -P -E",
-    when: { "-R -H -p -c -A -s -k": "write", "-l -F -y": "read" },
+    when: { "-R -H -p -c -A -s -k": "write", "-l -F -y": "read", "-f": { outputs: "-f" } },
   },
   "ssh-add": { is: "destroy", risk: "system", when: { "-d -D -x": "destroy", "-l -L": { reach: "host" } } },
   "ss netstat": { risk: "system", reach: "host", when: { "-K --kill": "destroy", "-D --diag": "write" } },

@@ -10,16 +10,16 @@ export interface Reading {
   /** It reads folders with all under them: always, or with one of these options. */
   readonly trees?: true | string;
   /** With no operand, it goes through the working directory. */
-  readonly orHere?: boolean;
+  readonly orHere?: "always" | "without input";
   /** It reads the file after an `@` in any word. */
   readonly attaches?: boolean;
-  /** It only prints the names under its operands, unless it is given a command to run on them. */
-  readonly lists?: boolean;
+  /** It only prints names, always or with one of these options, unless it is given a command to run on them. */
+  readonly lists?: true | string;
 }
 
 const NOTHING: Reading = { operands: "none", files: "" };
 const PATTERN = "-e --regexp -f --file";
-const SEARCH: Reading = { pattern: PATTERN, files: "-f --file", trees: true, orHere: true };
+const SEARCH: Reading = { pattern: PATTERN, files: "-f --file", trees: true, orHere: "always" };
 const REQUEST: Reading = { ...NOTHING, attaches: true };
 
 /** A key is programs, or programs with a subcommand, separated by commas. */
@@ -33,14 +33,14 @@ export const READING: Readonly<Record<string, Reading>> = {
   "git remote, git ls-remote, ping, dig, nslookup, host, nc, ncat, netcat, ssh, ssh-add, command": NOTHING,
   "ls, dir, vdir": { lists: true, files: "" },
   find: { lists: true, operands: "roots", trees: true },
-  "fd, fdfind": { lists: true, pattern: "", files: "", trees: true, orHere: true },
+  "fd, fdfind": { lists: true, pattern: "", files: "", trees: true, orHere: "always" },
 
   "grep, egrep, fgrep, zgrep, zegrep, bzgrep, xzgrep": {
     ...SEARCH,
     trees: "-r -R --recursive --dereference-recursive -d --directories",
   },
-  "rg, ag, ack": SEARCH,
-  "git grep": { pattern: PATTERN, files: "-f", trees: "--no-index --untracked", orHere: true },
+  "rg, ag, ack": { ...SEARCH, pattern: `${PATTERN} --files`, lists: "--files", orHere: "without input" },
+  "git grep": { pattern: PATTERN, files: "-f", trees: "--no-index --untracked", orHere: "always" },
   "git commit, git tag": { operands: "none", files: "-F --file" },
   "git log": { files: "-L" },
   "sed, gsed": { pattern: "-e --expression -f --file", files: "-f --file" },

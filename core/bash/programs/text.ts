@@ -65,7 +65,7 @@ export const TEXT: Table = {
     chdir: "-d --directory",
     outputs: "-o --output -r --reject-file",
     takes: "-p -i --input -F",
-    beyond: { writes: "files" },
+    beyond: { writes: "first" },
     when: { "--dry-run -C --check": "read" },
   },
   "dos2unix unix2dos": { writes: "files", when: { "-i --info": "read" } },

@@ -1,5 +1,5 @@
 /** The subcommands of git whose operands decide what they do. */
-import { hasExactly } from "../options.ts";
+import { hasExactly, valuesOf } from "../options.ts";
 import { isKnown } from "../unknown.ts";
 import { type Call, files, type Finding } from "./reader.ts";
 
@@ -10,6 +10,11 @@ export function gitCheckout({ args }: Call): Finding {
   const looksLikePath = /^\.|\/$|[*?]|\.[a-z]{1,5}$/i.test(operands[0] ?? "");
   const discards = dashes !== undefined || operands.length > 1 || looksLikePath;
   return { effect: discards && !branches ? "destroy" : "write" };
+}
+
+/** Forced twice, it removes nested repositories too, with their commits. */
+export function gitClean({ args }: Call): Finding {
+  return valuesOf(args, ["-f", "--force"]).length > 1 ? { risk: "history" } : {};
 }
 
 /** Keys whose value git runs, or which lead it to other config, hooks or files. */

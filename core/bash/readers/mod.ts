@@ -2,7 +2,7 @@
 import type { ReaderName } from "../row.ts";
 import { awk } from "./awk.ts";
 import { dd, fd, find, mktemp, packer, pdftotext, remove, rsync, tar, zip } from "./files.ts";
-import { gitCheckout, gitConfig } from "./git.ts";
+import { gitCheckout, gitClean, gitConfig } from "./git.ts";
 import { curl, forgeApi, httpie, wget } from "./http.ts";
 import type { Reader } from "./reader.ts";
 import { env, interpreter, parallel, python, script, shell, sysctl, task, tmux, xargs } from "./runners.ts";
@@ -18,6 +18,7 @@ export const READERS: Readonly<Record<ReaderName, Reader>> = {
   find,
   "forge api": forgeApi,
   "git checkout": gitCheckout,
+  "git clean": gitClean,
   "git config": gitConfig,
   httpie,
   interpreter,
