@@ -92,19 +92,11 @@ function positionals(shell: Shell): void {
   if (variables.size < shell.scope.variables.size) shell.scope = { cwd: shell.scope.cwd, variables };
 }
 
-/** Follows a trap's action, in a directory that cannot be known. */
-export function fire(shell: Shell, action: string, text: string): void {
-  shell.subshell(() => {
-    shell.scope = { cwd: [PATH], variables: shell.scope.variables };
-    shell.evaluate(action, text);
-  });
-}
-
 function trap(shell: Shell, args: readonly string[], text: string): void {
   const [action = "", ...signals] = operandsOf(args);
   if (action === "-" || signals.length === 0) return;
-  fire(shell, action, text);
-  shell.traps.push({ action, text, scope: shell.scope });
+  shell.fire(action, text);
+  shell.traps.push({ action, text });
   // Any trap but the last one may fire between two commands.
   if (!signals.every((signal) => /^(EXIT|0|(SIG)?(INT|TERM|HUP))$/.test(signal))) {
     shell.scope = merge(shell.scope, forget(shell.scope));

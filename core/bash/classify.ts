@@ -2,7 +2,6 @@
  * Follows a command line through its control flow, so that every simple command in it is judged in the directory and
  * with the variables that it would have. What cannot be known is never taken for harmless.
  */
-import { fire } from "./builtins.ts";
 import { type Classification, type CommandEffect, type Place, worse } from "./command.ts";
 import { arithmetic, arithmeticWord, expandInto, expandOne } from "./expansion.ts";
 import { noteNames } from "./mentions.ts";
@@ -79,14 +78,8 @@ class Walker extends Shell {
     return output;
   }
 
-  /** Looks again at code that runs later than where it stands: traps, and the bodies of functions. */
+  /** A function's body runs later than where it stands, so a request in it may carry anything that the line reads. */
   finish(): void {
-    for (const { action, text, scope } of this.traps.splice(0)) {
-      this.spend(action.length);
-      const isStale = ([name, value]: [string, string]): boolean =>
-        action.includes(name) && scope.variables.get(name) !== value;
-      if ([...this.scope.variables].some(isStale)) fire(this, action, text);
-    }
     if (!this.defines) return;
     const carries = [...this.read];
     this.parts.forEach((part, i) => part.carries && (this.parts[i] = { ...part, carries }));

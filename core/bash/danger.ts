@@ -33,19 +33,6 @@ type Danger = Pick<CommandPart, "risk" | "targets" | "forced" | "forcedBy">;
 
 /** Long options that mean "more" or "without asking" to whichever program has them. */
 const FORCES = /^--?(force.*|all|all-namespaces|purge|prune|recursive|cascade|auto-approve|accept-data-loss)$/;
-const DESTRUCTIVE_VERB = /^(\w+:)*(delete|del|purge|prune|destroy|drop|wipe|erase|remove|rm|uninstall)(-\w+)?$/;
-/** After these, a word chooses tests or text. */
-const FILTER = /^(-[kgtme]|--(grep|filter|name|match|pattern|query|test\w*)|help|search|test|find|grep)$/;
-
-/** The word among the first few operands that says that a command destroys something. */
-export function soundsDestructive(words: readonly string[]): string | undefined {
-  let operands = 0;
-  for (const word of words) {
-    if (FILTER.test(word) || (word[0] !== "-" && ++operands > 4)) break;
-    if (DESTRUCTIVE_VERB.test(word)) return words.some((each) => /^--(help|dry-run)$/.test(each)) ? undefined : word;
-  }
-  return undefined;
-}
 
 export function dangerOf(part: CommandPart, evidence: Evidence, place: Place): Danger {
   const risk = riskOf(part, evidence, place);
@@ -97,7 +84,7 @@ function forcingWords({ rest }: CommandPart, { program, steps }: Evidence): stri
     for (const word of forcing ? args.operands : []) if (forcing!.test(word)) words.add(word);
   }
   const { program: bare, args } = steps.at(-1)!;
-  if (bare.is !== "destroy") return words.size > 0 ? [...words] : [...rest];
+  if (bare.is !== "destroy") return [...words.size > 0 ? words : rest];
   const couldForce = args.wild && program.forces.length > 0;
   return [...words, ...couldForce ? args.operands.filter((word) => isWild(word[0] ?? "")) : []];
 }

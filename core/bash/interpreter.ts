@@ -1,15 +1,16 @@
 /** The one interpreter of the program tables: from a simple command's words to what it does. */
 import { absolute, basename } from "../util/path.ts";
+import { changeOf, written } from "./changes.ts";
 import { type CommandPart, isBounded, type Place, type Risk, type Target, worse } from "./command.ts";
-import { dangerOf, soundsDestructive, type Step } from "./danger.ts";
+import { dangerOf, type Step } from "./danger.ts";
 import { type Args, has, hasExactly, readArgs, valuesOf } from "./options.ts";
 import { lookup, type Program } from "./program.ts";
 import { TABLES } from "./programs/mod.ts";
 import { READERS } from "./readers/mod.ts";
-import { files, type Finding, trees } from "./readers/reader.ts";
-import type { Writes } from "./row.ts";
-import { assess, type Change, isInProject, isLiteral, MAX_PATH } from "./targets.ts";
+import { files, type Finding } from "./readers/reader.ts";
+import { isLiteral, MAX_PATH } from "./targets.ts";
 import { ANY, FETCHED, isKnown, NAME, NUMBER, PATH, several } from "./unknown.ts";
+import { tellingWord } from "./verbs.ts";
 
 export interface Invocation {
   readonly text: string;
@@ -74,7 +75,9 @@ export function interpret(call: Invocation, place: Place): Outcome {
   if (!program) {
     const part: CommandPart = { text, effect: "run", forms, verb, rest };
     const steps = place.mentions ? [{ program: UNLISTED, args: readArgs(rest, UNLISTED, false) }] : [];
-    const found = path === FETCHED ? { ...part, effect: "destroy", risk: "download" } as const : byItsWords(part);
+    const found = path === FETCHED
+      ? { ...part, effect: "destroy", risk: "download" } as const
+      : byItsWords(part, words);
     return { part: found, output: passOn(stdin), cwd: call.cwd, finding: NOTHING, steps };
   }
 
@@ -125,7 +128,7 @@ export function interpret(call: Invocation, place: Place): Outcome {
   /** Its changes to files are all that it does. */
   const onlyWrites = effect === "read" || effect === "run";
   if (named.length > 0 || finding.within) {
-    const change = changeOf(program, named, finding, cwd, place);
+    const change = changeOf(program.writes, named, finding, cwd, place);
     if (onlyWrites) targets = change.targets;
     effect = worse(effect, change.effect);
     // A repository in a scratch folder can reach out of it, through its hooks or as a worktree of the project.
@@ -136,8 +139,8 @@ export function interpret(call: Invocation, place: Place): Outcome {
   let part: CommandPart = { text, effect, forms, verb, rest, targets, opaque, reach };
   if (effect === "destroy") {
     part = { ...part, ...dangerOf(part, { call, program, steps, finding, named, onlyWrites, cwd }, place) };
-  } else if (isUnlisted && program.effect === "run" && !finding.commands) {
-    part = byItsWords(part, words.slice(1), steps[0]!.program.risk);
+  } else if (isUnlisted && program.effect === "run" && effect === "run" && !finding.commands) {
+    part = byItsWords(part, words, steps[0]!.program.risk);
   }
   // Whatever a query prints came from the network.
   const input = reach === "network" && effect === "read" ? FETCHED : stdin;
@@ -145,36 +148,11 @@ export function interpret(call: Invocation, place: Place): Outcome {
   return { part, output, cwd, finding, steps };
 }
 
-/** A command that no row knows is taken at its word when that is `delete` or the like. */
-function byItsWords(part: CommandPart, words = part.rest, risk?: Risk): CommandPart {
-  const word = soundsDestructive(words);
+function byItsWords(part: CommandPart, words: readonly string[], risk?: Risk): CommandPart {
+  const word = tellingWord(words);
   if (word === undefined) return part;
-  return {
-    ...part,
-    effect: "destroy",
-    risk: risk && !isBounded(risk) ? risk : "unknown",
-    forced: true,
-    forcedBy: [word],
-  };
-}
-
-function changeOf(
-  { writes }: Program,
-  named: readonly Target[],
-  { within = [], writing = "write" }: Finding,
-  cwd: readonly string[],
-  place: Place,
-): Change {
-  // What is inside the temp directory is scratch, though that directory itself is not.
-  const change = assess([...named, ...trees(within.map((folder) => `${folder}/${NAME}`))], writing, cwd, place);
-  if (within.length === 0) return change;
-  const isImplied = writes === "cwd" || writes === "repository";
-  if (change.effect === "scratch") return isImplied ? { effect: "scratch" } : change;
-  const { targets } = assess([...named, ...trees(within)], writing, cwd, place);
-  // To name the whole project would claim every file in it, the protected ones too.
-  const isVague = ({ path }: Target): boolean =>
-    writes === "repository" ? isInProject(path, place) : (place.project ?? [place.cwd]).includes(path);
-  return { effect: change.effect, targets: isImplied && targets?.every(isVague) ? undefined : targets };
+  const danger = { ...part, effect: "destroy", risk: risk && !isBounded(risk) ? risk : "unknown" } as const;
+  return word === words[0] ? danger : { ...danger, forced: true, forcedBy: [word] };
 }
 
 /** The row that the options and the number of operands select. Only a whole option can make a program harmless. */
@@ -213,35 +191,6 @@ function read(program: Program, args: Args, words: readonly string[], stdin: str
   const command = args.operands.slice(program.wraps);
   if (command[0] === "--") command.shift();
   return { effect: found?.effect, commands: command.length > 0 ? [command] : [] };
-}
-
-function written(writes: Exclude<Writes, "cwd" | "repository">, args: Args, place: Place): Target[] {
-  const { operands } = args;
-  switch (writes) {
-    case "files":
-      return files(operands);
-    case "trees":
-      return trees(operands);
-    case "folders":
-      return operands.map((path) => ({ path, kind: "folder" }));
-    case "rest":
-      return trees(operands.slice(1));
-    case "first":
-      return trees(operands.slice(0, 1));
-    case "last":
-      return trees(operands.slice(-1).filter((last) => last !== "-"));
-    case "copy":
-    case "move": {
-      const into = valuesOf(args, ["-t", "--target-directory"]).findLast(Boolean);
-      const sources = into ? operands : operands.slice(0, -1);
-      const last = into ?? operands.at(-1) ?? ANY;
-      const isFolder = into !== undefined || sources.length > 1 || /(^|\/)\.{0,2}$/.test(last) ||
-        place.disk?.isDirectory(absolute(place.cwd, last));
-      const inside = sources.map((source) => `${last}/${isKnown(basename(source)) ? basename(source) : NAME}`);
-      const landing = isFolder ? inside.map((path) => path.replace(/\/\.$/, `/${NAME}`)) : [last];
-      return trees(writes === "move" ? [...sources, ...landing] : landing);
-    }
-  }
 }
 
 function outputOf({ prints }: Program, args: Args, words: readonly string[], stdin: string): string {

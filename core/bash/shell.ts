@@ -3,6 +3,7 @@ import type { CommandPart, Place, Target } from "./command.ts";
 import { isSteering } from "./environment.ts";
 import { MAX_VARIABLES, merge, type Scope, withVariable } from "./scope.ts";
 import { MAX_DEPTH, type ParsedScript, Refusal } from "./syntax.ts";
+import { PATH } from "./unknown.ts";
 
 /** Characters that may be parsed or visited again: in substitutions, `eval`s and further rounds of loops. */
 const MAX_WORK = 2 * 1024 * 1024;
@@ -21,8 +22,7 @@ export abstract class Shell {
   left: Scope | undefined;
   /** Counts changes to the scope, even those that leave an unknown value unknown. */
   changes = 0;
-  /** The traps that are set, each with what held then. */
-  readonly traps: { readonly action: string; readonly text: string; readonly scope: Scope }[] = [];
+  traps: { readonly action: string; readonly text: string }[] = [];
   /** With `Place.mentions`: the files read so far, and those whose names an unknown word may hold. */
   readonly read: Set<string> = new Set();
   readonly listed: Target[] = [];
@@ -57,6 +57,23 @@ export abstract class Shell {
     if (fits) this.scope = withVariable(this.scope, name, value);
     this.changes++;
     this.spend(value.length);
+    // A trap sees the values that hold when it fires.
+    for (const trap of this.traps) {
+      this.spend(trap.action.length + 1);
+      if (trap.action.match(/(?<=\$\{?)\w+/g)?.includes(name)) this.fire(trap.action, trap.text);
+    }
+  }
+
+  /** Follows a trap's action, in a directory that cannot be known. */
+  fire(action: string, text: string): void {
+    const { traps } = this;
+    // An action may set the variables that it reads.
+    this.traps = [];
+    this.subshell(() => {
+      this.scope = { cwd: [PATH], variables: this.scope.variables };
+      this.evaluate(action, text);
+    });
+    this.traps = traps;
   }
 
   /** Notes that the loop under way may end, or start its next round, from here. */

@@ -53,5 +53,6 @@ export function either(a: string, b: string): string {
 
 /** What stands for several such words in a row, which the shell may split, so that a prefix holds for the first only. */
 export function several(word: string): string {
-  return either(word, NUMBER).replace(NAME, PATH);
+  const each = either(word, NUMBER);
+  return each === NAME ? PATH : each;
 }

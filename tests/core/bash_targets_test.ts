@@ -51,3 +51,17 @@ Deno.test("targets: a glob matches a dotfile only if it starts with a dot", () =
     "/project/.b",
   ]]);
 });
+
+Deno.test("targets: a temp directory inside the project is the project", () => {
+  effects({ tempDir: ["/project/tmp", "/tmp"] }, {
+    "touch tmp/a": "write",
+    'rm -r "$TMPDIR/a"': "destroy",
+    "touch /tmp/a": "scratch",
+  });
+  effects({ tempDir: "/home/user/tmp" }, { "touch ~/tmp/a": "scratch" });
+  effects({ project: ["/project", "/git"], tempDir: "/git/tmp" }, { "touch /git/tmp/a": "write" });
+});
+
+Deno.test("targets: git checks out a path if there is one of that name", () => {
+  effects({ disk: diskWith(["src"]) }, { "git checkout src": "destroy", "git checkout main": "write" });
+});

@@ -68,6 +68,7 @@ Deno.test("classifyCommand: what is too large, too deep or not text is refused w
   assert.match(reasonFor(`echo ${"x".repeat(256 * 1024)}`), /over 256 KB/);
   assert.match(reasonFor(`echo ${"é".repeat(140_000)}`), /over 256 KB/);
   assert.equal(effectOf(`echo ${"x ".repeat(130_000)}`), "read");
+  assert.equal(effectOf(`mkdir ${"x ".repeat(130_000)}`), "write");
   const nest = (depth, inner = "ls") => `${"echo $(".repeat(depth)}${inner}${")".repeat(depth)}`;
   assert.equal(effectOf(nest(60)), "read");
   for (const command of [nest(65), nest(10_000), `${"( ".repeat(70)}ls${" )".repeat(70)}`, `${"env ".repeat(70)}ls`]) {

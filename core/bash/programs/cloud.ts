@@ -42,7 +42,7 @@ export const CLOUD: Table = {
       },
     },
   },
-  "gcloud az doctl hcloud oci linode-cli": {
+  "gcloud az doctl hcloud oci linode-cli eksctl": {
     reach: "network",
     takes: "--project --account --configuration --format --subscription",
     otherwise: "group",

@@ -2,11 +2,17 @@
 import type { Table } from "../row.ts";
 import { OUTWARD } from "./shapes.ts";
 
+const EXEC = {
+  is: "run",
+  wraps: 1,
+  takes: "-e --env --env-file -u --user -w --workdir -v --volume -p --name --entrypoint",
+} as const;
+
 const ENGINE: Table = {
   "ps ls list images inspect logs top stats port diff history version info events df search show": "read",
   "build bake": { is: "run", when: { "--push": "push" } },
   run: { is: "run", when: { "-d --detach --privileged": "destroy" } },
-  exec: { is: "run", wraps: 1, takes: "-e --env --env-file -u --user -w --workdir" },
+  exec: EXEC,
   config: { outputs: "-o --output", sub: { "create rm": "destroy" }, otherwise: "read" },
   "save export": { outputs: "-o --output" },
   "cp tag commit load import": "write",
@@ -22,7 +28,8 @@ const ENGINE: Table = {
 const COMPOSE = {
   takes: "-f --file -p --project-name --profile --env-file --project-directory",
   local: true,
-  sub: ENGINE,
+  // A service's container shares its volumes and its database.
+  sub: { ...ENGINE, run: { ...EXEC, when: { "-d --detach": "destroy" } } },
 } as const;
 
 export const CONTAINERS: Table = {
@@ -76,6 +83,7 @@ export const CONTAINERS: Table = {
       "edit create": "write",
     },
   },
+  "skaffold tilt": { sub: { "run dev debug deploy apply delete up down ci": "destroy" } },
   "kubectx kubens": { beyond: "write", when: { "-d -u --unset": "write" } },
   "minikube kind k3d colima vagrant": {
     reach: "host",

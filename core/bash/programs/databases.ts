@@ -71,6 +71,7 @@ export const DATABASES: Table = {
     },
     otherwise: "destroy",
   },
+  dbt: { sub: { "run build seed snapshot run-operation": "destroy" } },
   "flyway liquibase dbmate goose migrate atlas sqlx diesel": {
     otherwise: "group",
     sub: {

@@ -66,7 +66,12 @@ const SUBCOMMANDS: Table = {
     otherwise: "write",
   },
   submodule: {
-    sub: { "status summary": "read", foreach: { reader: "script", is: "run" }, deinit: DESTROYS },
+    sub: {
+      "status summary": "read",
+      foreach: { reader: "script", is: "run" },
+      deinit: DESTROYS,
+      update: { ...FETCHES, when: { "-f --force": DESTROYS } },
+    },
     otherwise: FETCHES,
   },
   notes: { takes: "--ref", sub: { "list show get-ref": "read" }, otherwise: CHANGES },
@@ -82,7 +87,8 @@ const SUBCOMMANDS: Table = {
   mv: { ...CHANGES, when: { "-n --dry-run": "read", "-f --force": DESTROYS } },
   commit: { ...CHANGES, takes: "-m --message -F --file -C -c --author --date", when: { "--dry-run": "read" } },
   apply: { ...CHANGES, when: { "--apply": CHANGES, "--check --stat --numstat --summary": "read" } },
-  "merge rebase cherry-pick revert am update-index read-tree write-tree commit-tree checkout-index": CHANGES,
+  "merge rebase cherry-pick revert am update-index write-tree commit-tree": CHANGES,
+  "read-tree checkout-index": { ...CHANGES, when: { "--reset -f --force": DESTROYS } },
   "repack pack-refs maintenance replace mergetool": CHANGES,
   gc: { ...CHANGES, when: { "--prune": FORGETS } },
   subtree: { takes: "-P --prefix", sub: { push: "push" }, otherwise: CHANGES },

@@ -124,6 +124,7 @@ export const JS: Table = {
   "turbo nx": { sub: { "g generate gen": "write", run: TASKS }, otherwise: TASKS },
   "ng nest": { sub: { "g generate new": "write", "add update": INSTALLS, deploy: "service" } },
   "lerna changeset": { is: "run", sub: { publish: "push", "version add": "write" } },
+  "semantic-release release-it gh-pages np": PUBLISHES,
   "rimraf del-cli": { is: "destroy", writes: "trees" },
   "cross-env": { reader: "env", wraps: 0 },
   prisma: {

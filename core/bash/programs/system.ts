@@ -108,6 +108,9 @@ export const SYSTEM: Table = {
     otherwise: "destroy",
   },
   service: { ...HOST, otherwise: "group", sub: { status: "read", "start stop restart reload": "destroy" } },
+  supervisorctl: { ...HOST, takes: "-c", sub: { "status tail avail pid version help": "read" }, otherwise: "destroy" },
+  "nginx apachectl httpd": { is: "destroy", when: { "-t -T -v -V": "run" } },
+  screen: { ...HOST, is: "run", style: "words", when: { "-X -wipe": "destroy", "-ls -list": "read" } },
   journalctl: {
     ...HOST,
     when: {
@@ -162,5 +165,6 @@ export const SYSTEM: Table = {
     },
     otherwise: "destroy",
   },
+  nix: { risk: "global_install", sub: { profile: { sub: { "list history": "read" }, otherwise: "destroy" } } },
   "nix-env": { risk: "global_install", is: "destroy", when: { "-q --query": "read" } },
 };

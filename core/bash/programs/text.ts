@@ -71,6 +71,13 @@ export const TEXT: Table = {
   "dos2unix unix2dos": { writes: "files", when: { "-i --info": "read" } },
   "ed ex vi vim nvim nano emacs": "run",
   pdftotext: { style: "words", takes: "-f -l -r -x -y -W -H -enc", reader: "pdftotext" },
+  "ffmpeg convert": {
+    is: "run",
+    style: "words",
+    takes: "-i",
+    beyond: { writes: "last", opaque: true },
+    when: { "-f -list": "run" },
+  },
   "pandoc mmdc": { is: "run", outputs: "-o --output" },
   dot: { outputs: "-o", takes: "-T -K -G -N -E", when: { "-O": "write" } },
   shellcheck: "read",

@@ -1,13 +1,17 @@
 /** The subcommands of git whose operands decide what they do. */
+import { absolute, basename, dirname } from "../../util/path.ts";
 import { hasExactly, valuesOf } from "../options.ts";
 import { isKnown } from "../unknown.ts";
 import { type Call, files, type Finding } from "./reader.ts";
 
 /** Checking out paths throws their edits away. Checking out a branch does not. */
-export function gitCheckout({ args }: Call): Finding {
+export function gitCheckout({ args, place }: Call): Finding {
   const { operands, dashes } = args;
   const branches = hasExactly(args, ["-b", "-B", "--orphan", "-t", "--track", "--detach"]);
-  const looksLikePath = /^\.|\/$|[*?]|\.[a-z]{1,5}$/i.test(operands[0] ?? "");
+  const [first = "-"] = operands;
+  const path = absolute(place.cwd, first);
+  const looksLikePath = /^\.|\/$|[*?]|\.[a-zA-Z]{1,5}$|(^|\/)([A-Z][a-z]+file|README|LICENSE)$/.test(first) ||
+    place.disk?.list(dirname(path)).includes(basename(path));
   const discards = dashes !== undefined || operands.length > 1 || looksLikePath;
   return { effect: discards && !branches ? "destroy" : "write" };
 }

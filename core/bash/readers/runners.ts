@@ -1,7 +1,7 @@
 /** Programs that run a command, a script or a task that their arguments name. */
-import type { Risk } from "../command.ts";
 import { has, hasExactly, valuesOf } from "../options.ts";
 import { ANY, either, FETCHED, isKnown, PATH } from "../unknown.ts";
+import { riskOfTask, tellingWord } from "../verbs.ts";
 import type { Call, Finding } from "./reader.ts";
 
 const DOWNLOAD: Finding = { effect: "destroy", risk: "download" };
@@ -32,11 +32,15 @@ export function parallel({ args: { operands }, stdin }: Call): Finding {
   return { effect: "run", script: filled === command ? `${command} ${ANY}` : filled };
 }
 
+function scriptFile(words: readonly string[]): Finding {
+  return tellingWord(words) ? { effect: "destroy", risk: "unknown" } : { effect: "run" };
+}
+
 export function shell({ args, stdin }: Call): Finding {
   const [first, ...rest] = args.operands;
   if (hasExactly(args, ["-c"])) return { script: first ?? "", scriptArgs: rest };
   if (first === undefined || first === "-" || hasExactly(args, ["-s"])) return { script: stdin };
-  return first.includes(FETCHED) ? DOWNLOAD : { effect: "run" };
+  return first.includes(FETCHED) ? DOWNLOAD : scriptFile(args.operands);
 }
 
 /** `watch` and the like join their operands and give them to a shell. */
@@ -49,7 +53,7 @@ export function interpreter({ args, stdin }: Call): Finding {
   const inline = valuesOf(args, ["-c", "-e", "-E", "-p", "-r", "--eval", "--print"]);
   const file = args.operands[0] ?? "-";
   const code = inline.length > 0 ? inline[0]! : file === "-" ? stdin : file;
-  return code === FETCHED ? DOWNLOAD : { effect: "run" };
+  return code === FETCHED ? DOWNLOAD : scriptFile(inline.length > 0 ? [] : args.operands);
 }
 
 /** A module, or Django's `manage.py`, is a program with a row of its own. */
@@ -64,18 +68,9 @@ export function python(call: Call): Finding {
   return /(^|\/)manage\.py$/.test(file) ? { effect: "run", commands: [["django-admin", ...rest]] } : interpreter(call);
 }
 
-const OUTWARD: readonly (readonly [RegExp, Risk])[] = [
-  [/(^|:)(deploy|migrate|rollback)($|[:_-])|^db[:_-](push|reset|drop|seed|setup|migrate)/, "service"],
-  [/(^|:)(publish|release)($|[:_-])/, "push"],
-  [/(^|:)(un)?install($|[:_-])/, "unknown"],
-];
-const REHEARSAL = /test|check|lint|dry|status|build|generate|create|notes|preview|list/;
-
 /** A task's body is the project's own code, but some names leave no doubt about what it is for. */
 export function task({ args }: Call): Finding {
-  const names = args.operands.slice(0, args.dashes || undefined)
-    .filter((name) => isKnown(name) && !/[/=.]/.test(name) && !REHEARSAL.test(name));
-  const risk = OUTWARD.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1];
+  const risk = args.operands.slice(0, args.dashes || undefined).filter(isKnown).map(riskOfTask).find(Boolean);
   return risk && !hasExactly(args, ["-n", "--dry-run"]) ? { effect: "destroy", risk } : { effect: "run" };
 }
 
