@@ -29,17 +29,19 @@ export interface Evidence {
   readonly cwd: readonly string[];
 }
 
-type Danger = Pick<CommandPart, "risk" | "targets" | "forced" | "forcedBy">;
-
 /** Long options that mean "more" or "without asking" to whichever program has them. */
 const FORCES = /^--?(force.*|all|all-namespaces|purge|prune|recursive|cascade|auto-approve|accept-data-loss)$/;
 
-export function dangerOf(part: CommandPart, evidence: Evidence, place: Place): Danger {
+/** The part, with its risk and what forces it. */
+export function withDanger(part: CommandPart, evidence: Evidence, place: Place): CommandPart {
   const risk = riskOf(part, evidence, place);
   const inRepository = risk === "worktree" || risk === "ignored";
   const targets = inRepository ? foldersOf(".", evidence, place) : part.targets;
-  const forcedBy = forcingWords(part, evidence);
-  return { risk, targets, ...forcedBy.length > 0 && { forced: true, forcedBy } };
+  const words = forcingWords(part, evidence);
+  const forced = words.length > 0 || undefined;
+  // A spread would cost more than all the rest.
+  const { text, effect, forms, verb, rest, opaque, reach } = part;
+  return { text, effect, forms, verb, rest, targets, opaque, reach, risk, forced, forcedBy: forced && words };
 }
 
 /** Where a folder's name leads, from each directory that the command may run in. */

@@ -2,7 +2,7 @@
 import { absolute, basename } from "../util/path.ts";
 import { changeOf, written } from "./changes.ts";
 import { type CommandPart, isBounded, type Place, type Risk, type Target, worse } from "./command.ts";
-import { dangerOf, type Step } from "./danger.ts";
+import { type Step, withDanger } from "./danger.ts";
 import { type Args, has, hasExactly, readArgs, valuesOf } from "./options.ts";
 import { lookup, type Program } from "./program.ts";
 import { TABLES } from "./programs/mod.ts";
@@ -129,7 +129,8 @@ export function interpret(call: Invocation, place: Place): Outcome {
   const onlyWrites = effect === "read" || effect === "run";
   if (named.length > 0 || finding.within) {
     const change = changeOf(program.writes, named, finding, cwd, place);
-    if (onlyWrites) targets = change.targets;
+    // A `write` in its own right changes more files than those that it names.
+    if (effect !== "write") targets = change.targets;
     effect = worse(effect, change.effect);
     // A repository in a scratch folder can reach out of it, through its hooks or as a worktree of the project.
     opaque ||= program.writes === "repository" && change.effect === "scratch";
@@ -138,7 +139,7 @@ export function interpret(call: Invocation, place: Place): Outcome {
   const reach = asksForHelp || program.reach === "none" ? undefined : finding.reach ?? program.reach;
   let part: CommandPart = { text, effect, forms, verb, rest, targets, opaque, reach };
   if (effect === "destroy") {
-    part = { ...part, ...dangerOf(part, { call, program, steps, finding, named, onlyWrites, cwd }, place) };
+    part = withDanger(part, { call, program, steps, finding, named, onlyWrites, cwd }, place);
   } else if (isUnlisted && program.effect === "run" && effect === "run" && !finding.commands) {
     part = byItsWords(part, words, steps[0]!.program.risk);
   }

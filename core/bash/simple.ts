@@ -44,7 +44,7 @@ export function simpleCommand(shell: Shell, node: Command, source: string): stri
   while ((words[0] === "builtin" || words[0] === "command") && BUILTINS.has(words[1] ?? "")) words.shift();
   const name = words[0];
   // `$(<file)` is the file's content.
-  if (name === undefined) return stdin === outer ? "" : stdin;
+  if (name === undefined) return node.prefix.some(({ type }) => type !== "Assignment") ? stdin : "";
   if (name === "exec" && stdin !== outer) shell.stdin = ANY;
 
   const defined = shell.scope.variables.size > 0 ? shell.scope.variables.get(`${name}()`) : undefined;

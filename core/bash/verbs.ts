@@ -12,8 +12,9 @@ const VERB = new RegExp(
   "^((\\w+:)*(del|rm|remove|drop|wipe|erase|deploy|publish|migrate|restart)|" +
     "(--|(\\w+:)*)(delete|purge|prune|destroy|(un)?install)([_-]\\w+)?)$",
 );
-/** After these, a word only chooses tests or text. */
-const FILTER = /^(-[kgtme]|--(grep|filter|name|match|pattern|query|test\w*)|help|search|test|find|grep)$/;
+/** After these, a word only chooses tests, text or something to build. */
+const FILTER =
+  /^(-[kgtme]|--(grep|filter|name|match|pattern|query|test\w*)|help|search|find|grep|test|build|check|clippy|lint|bench|doc)$/;
 const MAX_OPERANDS = 4;
 
 /** What a task of this name puts at stake, if anything. */

@@ -98,6 +98,7 @@ Deno.test("mentions: what is known of an unknown word", () => {
     'for f in .env a/b; do cat "$f"; done': ".env a/b",
     "for f in .env a; do cat b; done": "b",
     "find ~/.ssh -type f | xargs cat": "~/.ssh/",
+    'for d in a b; do grep -r c "$d"; done': "*/ a/ b/",
     'ls ~/.ssh; cat "$a"': "",
     'show() { cat "$1"; }; show .env': ".env",
   });

@@ -48,7 +48,7 @@ const SUBCOMMANDS: Table = {
     when: { "-d --delete": CHANGES, [`-l --list -n -v --verify ${REF_FILTERS}`]: "read" },
     beyond: CHANGES,
   },
-  config: { reader: "git config", risk: "system" },
+  config: { reader: "git config", takes: "-f --file", risk: "system" },
   remote: { sub: { "get-url": PATHS, show: QUERY }, otherwise: CHANGES },
   stash: {
     ...CHANGES,

@@ -30,7 +30,8 @@ export const READING: Readonly<Record<string, Reading>> = {
   "mkdir, touch, rm, rmdir, unlink, trash, shred, chmod, chown, chgrp, tee, truncate, mktemp, pgrep, pkill": NOTHING,
   "git check-ignore, git check-attr, git status, git ls-files, git ls-tree, git rev-parse, git branch": NOTHING,
   "git rm, git clean, git reset, git restore, git checkout, git switch, git fetch, git pull, git push": NOTHING,
-  "git remote, git ls-remote, ping, dig, nslookup, host, nc, ncat, netcat, ssh, ssh-add, command": NOTHING,
+  "git remote, git ls-remote, git worktree, ping, dig, nslookup, host, nc, ncat, netcat, ssh, ssh-add, command":
+    NOTHING,
   "ls, dir, vdir": { lists: true, files: "" },
   find: { lists: true, operands: "roots", trees: true },
   "fd, fdfind": { lists: true, pattern: "", files: "", trees: true, orHere: "always" },
@@ -42,6 +43,7 @@ export const READING: Readonly<Record<string, Reading>> = {
   "rg, ag, ack": { ...SEARCH, pattern: `${PATTERN} --files`, lists: "--files", orHere: "without input" },
   "git grep": { pattern: PATTERN, files: "-f", trees: "--no-index --untracked", orHere: "always" },
   "git commit, git tag": { operands: "none", files: "-F --file" },
+  "git config": { operands: "none", files: "-f --file" },
   "git log": { files: "-L" },
   "sed, gsed": { pattern: "-e --expression -f --file", files: "-f --file" },
   "awk, gawk, mawk, nawk": { pattern: "-e --source -f --file", files: "-f --file" },
