@@ -74,19 +74,20 @@ function riskOf(part: CommandPart, evidence: Evidence, place: Place): Risk {
   return part.targets && words.every(isKnown) ? risk : "unknown";
 }
 
-function forcingWords({ rest }: CommandPart, { program, steps }: Evidence): string[] {
-  const words = new Set<string>();
+function forcingWords({ rest }: CommandPart, { program, steps }: Evidence): readonly string[] {
+  const words: string[] = [];
   for (const { program: { forces, forcing }, args } of steps) {
     for (const option of args.options) {
       const { name, word, value = "" } = option;
       if (!isOneOf(option, forces) && !FORCES.test(name) && isKnown(name)) continue;
-      words.add(word);
-      if (!word.endsWith(value)) words.add(value);
+      // A bundle may hold several.
+      if (words.at(-1) !== word) words.push(word);
+      if (!word.endsWith(value)) words.push(value);
     }
-    for (const word of forcing ? args.operands : []) if (forcing!.test(word)) words.add(word);
+    for (const word of forcing ? args.operands : []) if (forcing!.test(word)) words.push(word);
   }
   const { program: bare, args } = steps.at(-1)!;
-  if (bare.is !== "destroy") return [...words.size > 0 ? words : rest];
+  if (bare.is !== "destroy") return words.length > 0 ? words : rest;
   const couldForce = args.wild && program.forces.length > 0;
   return [...words, ...couldForce ? args.operands.filter((word) => isWild(word[0] ?? "")) : []];
 }

@@ -46,6 +46,7 @@ const LOCAL_TOOL = /(^|\/)\.?bin\/[^/]+$|\/(gradlew|mvnw|artisan|manage\.py)$/;
 const VERSION_SUFFIX = /\d[\d.]{0,9}$|(?<=.)@[^/@]*$/;
 const MAX_GROUPS = 12;
 const NOTHING: Finding = {};
+const NO_STEPS: readonly Step[] = [];
 const NO_TARGETS: readonly Target[] = [];
 
 export function isProgram(name: string): boolean {
@@ -74,7 +75,7 @@ export function interpret(call: Invocation, place: Place): Outcome {
   let program = find(path, name);
   if (!program) {
     const part: CommandPart = { text, effect: "run", forms, verb, rest };
-    const steps = place.mentions ? [{ program: UNLISTED, args: readArgs(rest, UNLISTED, false) }] : [];
+    const steps = place.mentions ? [{ program: UNLISTED, args: readArgs(rest, UNLISTED, false) }] : NO_STEPS;
     const found = path === FETCHED
       ? { ...part, effect: "destroy", risk: "download" } as const
       : byItsWords(part, words);
@@ -85,14 +86,14 @@ export function interpret(call: Invocation, place: Place): Outcome {
   let opaque = call.opaque || (name !== path && !SYSTEM_BIN.test(path));
   let outputs: readonly Target[] = NO_TARGETS;
   let args: Args;
-  const steps: Step[] = [];
+  let steps: readonly Step[] = NO_STEPS;
   /** The row is the one for any subcommand that is not listed. */
   let isUnlisted = false;
   // Descend through subcommands, gathering what the options on the way add.
   for (;;) {
     const level: Program = program;
     args = readArgs(rest, level, level.sub !== undefined || level.wraps !== undefined);
-    steps.push({ program: level, args });
+    steps = steps === NO_STEPS ? [{ program: level, args }] : [...steps, { program: level, args }];
     program = choose(level, args);
     if (has(args, level.chdir)) cwd = valuesOf(args, level.chdir).reduce(enter, cwd);
     if (has(args, program.outputs)) {

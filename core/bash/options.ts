@@ -8,7 +8,7 @@ export interface Option {
   /** The argument that it stands in. */
   readonly word: string;
   /** It is a long option that the row does not name, so it may be the start of one that it does. */
-  readonly partial?: boolean;
+  readonly partial: boolean;
 }
 
 export interface Args {
@@ -46,10 +46,11 @@ export function readArgs(words: readonly string[], program: Program, leading: bo
       for (let at = 1; at < word.length; at++) {
         const name = `-${word[at]}`;
         wild ||= word[at]! >= ANY;
-        if (program.attached.includes(name)) options.push({ name, value: word.slice(at + 1), word });
-        else if (program.takes.includes(name)) options.push({ name, value: word.slice(at + 1) || words[++i], word });
-        else {
-          options.push({ name, word });
+        if (program.attached.includes(name)) options.push({ name, value: word.slice(at + 1), word, partial: false });
+        else if (program.takes.includes(name)) {
+          options.push({ name, value: word.slice(at + 1) || words[++i], word, partial: false });
+        } else {
+          options.push({ name, value: undefined, word, partial: false });
           continue;
         }
         break;

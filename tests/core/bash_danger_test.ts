@@ -174,6 +174,7 @@ Deno.test("forced: the words that make a command worse than its bare form", () =
     "git reset -q --hard": ["--hard"],
     "git branch -D a": ["-D"],
     "git clean -f -x -q": ["-f", "-x"],
+    "git clean -fdx": ["-fdx"],
     "git restore -W a": undefined,
     "git checkout -- a": ["--", "a"],
     "git stash drop": undefined,
