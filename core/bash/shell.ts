@@ -1,8 +1,9 @@
 /** What the parts of the classifier share while they follow one command line. */
-import type { CommandPart, Place } from "./command.ts";
+import type { CommandPart, Place, Target } from "./command.ts";
 import { isSteering } from "./environment.ts";
-import { MAX_VARIABLES, type Scope, withVariable } from "./scope.ts";
+import { MAX_VARIABLES, merge, type Scope, withVariable } from "./scope.ts";
 import { MAX_DEPTH, type ParsedScript, Refusal } from "./syntax.ts";
+import { PATH } from "./unknown.ts";
 
 /** Characters that may be parsed or visited again: in substitutions, `eval`s and further rounds of loops. */
 const MAX_WORK = 2 * 1024 * 1024;
@@ -17,6 +18,14 @@ export abstract class Shell {
   scope: Scope;
   /** What holds instead if it failed, where that differs. */
   failed: Scope | undefined;
+  /** What held wherever the loops under way may have been left early. */
+  left: Scope | undefined;
+  /** Counts changes to the scope, even those that leave an unknown value unknown. */
+  changes = 0;
+  traps: { readonly action: string; readonly text: string }[] = [];
+  /** With `Place.mentions`: the files read so far, and those whose names an unknown word may hold. */
+  readonly read: Set<string> = new Set();
+  readonly listed: Target[] = [];
   /** What the command under way reads on standard input. */
   stdin = "";
   /** Some other command reads the output of the one under way. */
@@ -46,7 +55,31 @@ export abstract class Shell {
     const fits = variables.size < MAX_VARIABLES || variables.has(name);
     if (!fits || !/^[a-z_]\w*(\(\))?$/i.test(name) || isSteering(name, value)) this.doubt(text);
     if (fits) this.scope = withVariable(this.scope, name, value);
+    this.changes++;
     this.spend(value.length);
+    // A trap sees the values that hold when it fires.
+    for (const trap of this.traps) {
+      this.spend(trap.action.length + 1);
+      if (trap.action.match(/(?<=\$\{?)\w+/g)?.includes(name)) this.fire(trap.action, trap.text);
+    }
+  }
+
+  /** Follows a trap's action, in a directory that cannot be known. */
+  fire(action: string, text: string): void {
+    const { traps } = this;
+    // An action may set the variables that it reads.
+    this.traps = [];
+    this.subshell(() => {
+      this.scope = { cwd: [PATH], variables: this.scope.variables };
+      this.evaluate(action, text);
+    });
+    this.traps = traps;
+  }
+
+  /** Notes that the loop under way may end, or start its next round, from here. */
+  leave(): void {
+    const here = merge(this.scope, this.failed ?? this.scope);
+    this.left = merge(this.left ?? here, here);
   }
 
   nested<T>(visit: () => T): T {
@@ -58,10 +91,12 @@ export abstract class Shell {
 
   /** Runs `visit` one level down, and then puts back what a subshell cannot change. */
   subshell<T>(visit: () => T): T {
-    const { scope, failed } = this;
+    const { scope, failed, left, changes } = this;
     const result = this.nested(visit);
     this.scope = scope;
     this.failed = failed;
+    this.left = left;
+    this.changes = changes;
     return result;
   }
 
