@@ -61,7 +61,7 @@ export const LOOKALIKES: readonly string[] = [
   "(o?k|okay|alright|all right)( cool)? (thanks|thank you|thx|ty|got it|understood|(that )?makes sense|now)",
   "(.* )?(go|build|start) (is|(look|sound|seem)(s|ing)?|works|good|great|fine|ok|okay|approved|accepted|confirmed)( .*)?",
   "((it|that|this) is |its |thats )?(all )?(fine|good|ok|okay) as (is|it is|it stands)",
-  ".*(?<! it| do) (and|so)|go build|(start|begin|build|go|ship|apply)( with)? plan",
+  ".*(?<! it| do| das| es| passt|^passt) (and|so)|go build|(start|begin|build|go|ship|apply)( with)? plan",
 ];
 
 const CONTENT =
@@ -84,3 +84,19 @@ export const ASIDES: readonly string[] = [
   "(problems?|issues?|concerns?|questions?|objections?|changes|comments|notes|edits|feedback|complaints)( needed| here| from me| with (it|that|the plan))?",
   "(i have )?nothing (more |else |further )?to (add|change)( here| from me)?|no need to change anything|((yes|yep|yeah) )?thats (it|the plan)",
 ];
+
+/** How an instruction that may ride on an approval begins: it says how to work, and not what to build. */
+export const RIDER = "(and |also |please |just |but |then )*(" +
+  "commit|use|run|keep|make sure|be sure|remember|add (a |some )?(tests?|comments?|docs|docstrings?|logging|changelog)|" +
+  "write|follow|document|update the (docs|readme|changelog)|push|open a|create a (new )?(branch|pr|pull request)|work (on|in)|" +
+  "prefer|stick (to|with)|be (careful|brief|concise|thorough)|take (care|your time)|format|lint|test|squash|" +
+  "(let me know|tell me|ping me) (when|once) (youre |you are |its )?(done|finished)|(dont|do not) forget|(dont|do not|never) (commit|push))";
+
+/** Words that make an instruction a condition, an objection, or a request to revise the plan or to wait. */
+export const NOT_A_RIDER =
+  "but|however|though|although|except|unless|if|until|till|before|first|only|instead|rather|wait|waiting|hold|pause|stop|later|" +
+  "tomorrow|yet|not|no|never|dont|without|maybe|perhaps|actually|plan|plans|planning|proposal|revise|revision|rewrite|" +
+  "rethink|redo|drop|skip|remove|replace|change|review|approval|approve|confirm|ask|show|explain|me|i|ill|im|we|why|" +
+  "thinking|researching|investigating|exploring|looking|reading|digging|going|refining|draft|option|options|alternative|" +
+  "alternatives|another|different|other|more|again|step \\d+|is|are|was|seems|looks|fails|failed|wrong|broken|" +
+  "should|would|could|when|once|after (?!each|every)\\w+|by|past|up";

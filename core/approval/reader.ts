@@ -1,13 +1,16 @@
 /** What the user's words mean for the mode. Code decides this, never the model, and in doubt they mean nothing. */
 import { nearest } from "../util/text.ts";
-import { ASIDES, BUILD, FILLER, GO, LOOKALIKES, YES } from "./phrases.ts";
+import { FOREIGN_LOOKALIKES, type Phrases, SPACED, UNSPACED } from "./languages.ts";
+import { ASIDES, BUILD, FILLER, GO, LOOKALIKES, NOT_A_RIDER, RIDER, YES } from "./phrases.ts";
 
 /**
  * `plan` and `build` hold in any mode. An `approval` holds only in plan mode: it is an order to `build`, to `go` on, or a
- * bare `yes`. A `near_miss` has approving words and something more.
+ * bare `yes`. A `rider` is a clear approval followed by a `note` on how to work, and approves nothing until the user
+ * confirms it. A `near_miss` has approving words and something else.
  */
 export type Reading =
   | { readonly type: "plan" | "build" | "near_miss" | "other" }
+  | { readonly type: "rider"; readonly note: string }
   | { readonly type: "approval"; readonly strength: "build" | "go" | "yes" };
 
 const MAX_WORDS = 32;
@@ -25,15 +28,25 @@ const VERB = new RegExp(
 const NO_OBJECT =
   /^(.|mode|step|file|approved|accepted|rejected|lgtm|ok|okay|good|great|fine|not|no|then|instead|or|vs|and|of|from|too|also|only)$/;
 
-let compiled: { kinds: readonly RegExp[]; lookalike: RegExp; aside: RegExp } | undefined;
+const UNSPACED_SCRIPT = /[\u3040-\u30ff\u3400-\u9fff\u1100-\u11ff\u3130-\u318f\uac00-\ud7af]/;
+/** A question, a path, a frown or struck-out text is not the same words with other punctuation. */
+const NOT_PLAIN = /[?？¿؟‽/\\]|[:;]-?[(|]|\(\)/;
+
+let compiled:
+  | { kinds: readonly RegExp[]; unspaced: readonly RegExp[]; lookalike: RegExp; aside: RegExp; rider: RegExp }
+  | undefined;
 
 /** Compiled at the first message in plan mode. A kind's index is its strength. */
 function grammar(): NonNullable<typeof compiled> {
   const whole = (phrases: readonly string[]): RegExp => new RegExp(`^(?:${phrases.join("|")})$`, "u");
+  const kinds = (languages: readonly Phrases[]): RegExp[] =>
+    [FILLER, YES, GO, BUILD].map((english, i) => whole([...english, ...languages.map((phrases) => phrases[i]!)]));
   return compiled ??= {
-    kinds: [FILLER, YES, GO, BUILD].map(whole),
-    lookalike: whole(LOOKALIKES),
+    kinds: kinds(SPACED),
+    unspaced: [0, 1, 2, 3].map((i) => whole(UNSPACED.map((phrases) => phrases[i]!))),
+    lookalike: whole([...LOOKALIKES, ...FOREIGN_LOOKALIKES]),
     aside: whole(ASIDES),
+    rider: new RegExp(`^${RIDER}\\b(?!.*\\b(${NOT_A_RIDER})\\b)`),
   };
 }
 
@@ -45,14 +58,14 @@ function wordsOf(text: string): string[] {
 }
 
 /** The strongest kind of phrase among those that make up all of `words`: 0 for filler, up to 3. Otherwise -1. */
-function strengthOf(words: readonly string[]): number {
-  const { kinds } = grammar();
+function strengthOf(words: readonly string[], spaced = true): number {
+  const kinds = spaced ? grammar().kinds : grammar().unspaced;
   const best = [0];
   for (let end = 1; end <= words.length; end++) {
     best[end] = -1;
-    for (let start = Math.max(0, end - 10); start < end; start++) {
+    for (let start = Math.max(0, end - (spaced ? 10 : 20)); start < end; start++) {
       if (best[start]! < 0) continue;
-      const phrase = words.slice(start, end).join(" ");
+      const phrase = words.slice(start, end).join(spaced ? " " : "");
       const strength = kinds.findLastIndex((pattern) => pattern.test(phrase));
       if (strength >= 0) best[end] = Math.max(best[end]!, best[start]!, strength);
     }
@@ -62,7 +75,28 @@ function strengthOf(words: readonly string[]): number {
 
 function strengthOfText(text: string): number {
   const words = wordsOf(text);
-  return grammar().lookalike.test(words.join(" ")) ? -1 : strengthOf(words);
+  if (!UNSPACED_SCRIPT.test(text)) return grammar().lookalike.test(words.join(" ")) ? -1 : strengthOf(words);
+  // Where words have no spaces between them, a phrase may end at any letter.
+  const letters = words.join("").replace(/[👍👌🚀✅🙏]/gu, "");
+  return letters.length > MAX_WORDS || grammar().lookalike.test(letters) ? -1 : strengthOf([...letters], false);
+}
+
+/** The instruction after a clear approval, as it was typed. */
+function riderIn(text: string): string | undefined {
+  if (text.length > 400 || /[?？¿؟‽]|~~/.test(text)) return undefined;
+  for (const { index, 0: gap } of [...text.matchAll(/[,.;:!\n–—]+\s*| - | (?=and )/gi)].slice(0, 6).reverse()) {
+    const [head, note] = [text.slice(0, index), text.slice(index + gap.length).trim()];
+    const words = wordsOf(note);
+    // A bare "ok" or "yes" before an instruction only acknowledges, or answers what the agent asked.
+    const isPraise = /\S (good|great|fine)\b|perfect/i.test(head);
+    // After mere praise "but" objects, and "go ahead and push" asks for the push alone.
+    const least = gap === " " ? 3 : isPraise && words[0] !== "but" ? 1 : 2;
+    const isNote = words.length > 1 && words.length <= MAX_WORDS && grammar().rider.test(words.join(" "));
+    if (isNote && !NOT_PLAIN.test(head) && strengthOfText(head) >= least) {
+      return note.replace(/^(and|but),?\s+/i, "");
+    }
+  }
+  return undefined;
 }
 
 /** The strength of an order that is a clause of its own, if every other clause leaves it whole. */
@@ -104,6 +138,7 @@ export function readOrder(text: string): "plan" | "build" | undefined {
  *
  * assert.equal(readApproval("Sounds good, go ahead!").type, "approval");
  * assert.equal(readApproval("ok, but drop the cache").type, "near_miss");
+ * assert.deepEqual(readApproval("go ahead, and use pnpm"), { type: "rider", note: "use pnpm" });
  * assert.equal(readApproval("Plan B is better").type, "other");
  * ```
  */
@@ -111,12 +146,14 @@ export function readApproval(text: string): Reading {
   const order = readOrder(text);
   if (order) return { type: order };
   const words = wordsOf(text.slice(0, 400));
-  // A path, a frown or struck-out text is not the same words with other punctuation.
-  const plain = text.length <= 400 && words.length <= MAX_WORDS && !/[?？¿؟‽/\\]|[:;]-?[(|]|\(\)/.test(text);
+  const plain = text.length <= 400 && words.length <= MAX_WORDS && !NOT_PLAIN.test(text);
   const whole = plain ? strengthOfText(text) : -1;
   const strength = plain && whole < 0 ? strengthBesideAsides(text) : whole;
   if (strength > 0) return { type: "approval", strength: strength === 3 ? "build" : strength === 2 ? "go" : "yes" };
-  const opens = [1, 2, 3].some((count) => strengthOf(words.slice(0, count)) > 0);
+  const note = riderIn(text);
+  if (note) return { type: "rider", note };
+  const opens = [1, 2, 3].some((count) => strengthOf(words.slice(0, count)) > 0) ||
+    UNSPACED_SCRIPT.test(words[0] ?? "") && strengthOfText(words[0]!) > 0;
   const closes = [2, 3].some((count) => strengthOf(words.slice(-count)) > 1);
   return {
     type: opens || closes || /^(continue|go on|carry on|keep going)$/.test(words.join(" ")) ? "near_miss" : "other",
@@ -125,7 +162,9 @@ export function readApproval(text: string): Reading {
 
 /** What the end of the agent's message asks: nothing, whether to go on, or something else. */
 export function questionIn(reply: string): "none" | "whether to build" | "other" {
-  const questions = reply.slice(-600).match(/[^.!?？\n]*[?？](?=[\s*_"')]|$)/g) ?? [];
+  const questions = reply.slice(-600).match(
+    /[^.!?？。！\n]*(?:？|\?(?=[\s*_"')»」]|[^\0-\u2fff]|$)|(?:[吗嗎呢]|[まで]すか|ましょうか|でしょうか)(?:。|$))/g,
+  ) ?? [];
   if (questions.length === 0) return "none";
   const aboutBuilding =
     /^(?!.*\bor\b).*\b(proceed|go ahead|build|implement|start|approve|(look|sound)s? (good|right|ok))\b/i;
