@@ -91,7 +91,8 @@ function riderIn(text: string): string | undefined {
     const isPraise = /\S (good|great|fine)\b|perfect/i.test(head);
     // After mere praise "but" objects, and "go ahead and push" asks for the push alone.
     const least = gap === " " ? 3 : isPraise && words[0] !== "but" ? 1 : 2;
-    const isNote = words.length > 1 && words.length <= MAX_WORDS && grammar().rider.test(words.join(" "));
+    const isNote = /^\w/.test(note) && words.length > 1 && words.length <= MAX_WORDS &&
+      grammar().rider.test(words.join(" "));
     if (isNote && !NOT_PLAIN.test(head) && strengthOfText(head) >= least) {
       return note.replace(/^(and|but),?\s+/i, "");
     }

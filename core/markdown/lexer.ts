@@ -36,6 +36,12 @@ class Blocks extends Tokenizer {
 
   override def(): undefined {}
 
+  /** In a list item marked joins plain lines one by one, copying all the earlier ones each time. */
+  override text(source: string): Tokens.Text | undefined {
+    const raw = /^.+(?:\n *\p{L}(?!.*\n *[|:-]).*){0,500}/u.exec(source)?.[0];
+    return raw === undefined ? raw : { type: "text", raw, text: raw, tokens: this.lexer.inline(raw) };
+  }
+
   /** marked would search the whole paragraph for an underline, and in a list item do so again at each line. */
   override lheading(source: string): Tokens.Heading | undefined {
     return super.lheading(/^.*\n?.*/.exec(source)![0]);

@@ -10,7 +10,7 @@ export type Parts = {
   readonly body: string;
 };
 
-const LEAD = /^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+){0,3}/;
+const LEAD = /^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])(?:\s+|$)){0,3}/;
 /** Kiro writes `[-]` or `[~]` for a task under way, and `[ ]*` for an optional one. */
 const BOX = /^\[([\sxX✓✔✅~/-])\](?:\\?\*)?\s+(?=\S)/;
 
