@@ -24,7 +24,7 @@ export function composeText({ goal, steps, files, tests, risks, changing = [] }:
     ["Risks", risks.map((risk) => item("-", risk))],
   ];
   // Markdown drops the last run of # from a heading.
-  const title = `# ${escapeLines(goal)[0]}${goal.endsWith("#") && /\s#+$/.test(goal) ? " #" : ""}`;
+  const title = `# ${escapeLines(goal)[0]}${/\s#+$/.test(goal) ? " #" : ""}`;
   const filled = sections.filter(([, items]) => items.length > 0);
   return [title, ...filled.map(([name, items]) => [`## ${name}`, ...items].join("\n"))].join("\n\n");
 }

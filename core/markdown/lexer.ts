@@ -21,10 +21,12 @@ export type Row = {
 
 const LABEL = /^(?:\[.\] )?(?:(\*\*|__)[^*_|][^*|]{0,120}\1[:：]?|\p{L}[^|]{0,120}[:：]) *$/u;
 const LABEL_LEVEL = 7;
+const PLAIN = /^(?!\d+[.)]\s|[-*+]\s|```|~~~)\S/;
 /** Under a list item this is a subtask with a tab too many, though Markdown makes it code. */
 const OVERINDENTED = /^\s+[-*+] +\[.\]/;
-/** The lexer's time grows with the square of a line's length and of the nesting, and no plan comes near these. */
+/** The lexer's time grows with the square of a line, a paragraph or the nesting, and no plan comes near these. */
 const MAX_LINE = 400;
+const MAX_PARAGRAPH = 2000;
 const MAX_DEPTH = 12;
 const MAX_MARKS = 60;
 
@@ -147,8 +149,10 @@ export function rowsOf(markdown: string): Row[] {
   const start = frontMatterLength(rows);
   for (const row of rows.slice(0, start)) row.role = "hidden";
   const inner = innerFences(rows);
+  let plainLines = 0;
   const source = rows.slice(start).map(({ text }, i) => {
-    if (inner.has(start + i)) return "";
+    plainLines = PLAIN.test(text) ? plainLines + 1 : 0;
+    if (inner.has(start + i) || plainLines === MAX_PARAGRAPH) return "";
     // As a heading, a label ends the list above it, where Markdown would make it part of the last item.
     if (LABEL.test(text) && !text.includes("-->")) return "# \0";
     const short = text.length > MAX_LINE ? text.slice(0, MAX_LINE - 40) + text.slice(-40) : text;

@@ -13,7 +13,7 @@ export { asChecklist, renumber, withoutStep, withTicks } from "./edits.ts";
 /** The title, unless it is only "Plan" or "Tasks" and the goal is stated. With neither, the first thing said. */
 function goalOf(rows: readonly Row[], sections: readonly Section[], steps: readonly Step[]): string {
   const heading = rows.find(({ role }) => role === "heading");
-  const title = heading?.level === 1 ? unescapeLine(headingText(heading)) : "";
+  const title = heading?.level === 1 ? unescapeLine(headingText(heading)).replace(/\s+/g, " ") : "";
   if (title && !/^(implementation )?(plan|tasks|todo)$/i.test(title)) return title;
   const says = (row: Row): boolean => isProse(row) && partsOf(row).body.trim() !== "";
   const stated = rows.map(inlineLabel).find((label) => label?.meaning === "goal")?.rest ??

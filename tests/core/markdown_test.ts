@@ -113,6 +113,7 @@ Deno.test("readPlan: without checkboxes, the plainest evidence says what the ste
     ["## Verification\n### Step 1: a\n### Step 2: b", []],
     ["## Step 1: a\n## Step 2: Verify", ["a", "Verify"]],
     ["- a\n- b", []],
+    ["**Steps:**\n- a\n\nAlso:\n- b", ["a"]],
   ]);
 });
 

@@ -32,7 +32,8 @@ Deno.test("readApproval: a plain yes in another language approves, and nothing e
   }
   const table = {
     yes: "sí|sim|oui|ja|да|好的|沒問題|はい|네|好的👍",
-    go: "adelante|pode seguir|vas-y|leg los|давай|开始吧|進めてください|네, 진행해 주세요",
+    go:
+      "adelante|pode seguir|vas-y|leg los|давай|开始吧|進めてください|それでよろしくお願いいたします|계획대로 진행해 주세요|네, 진행해 주세요",
     build: "aprobado|pode implementar|je valide|bitte umsetzen|одобряю|按计划执行|実装してください|승인합니다",
   };
   for (const [strength, texts] of Object.entries(table)) {
