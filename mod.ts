@@ -16,7 +16,16 @@
  */
 
 export { classifyCommand } from "./core/bash/classify.ts";
-export type { Classification, CommandEffect, CommandPart, Disk, Place, Reach, Target } from "./core/bash/command.ts";
+export type {
+  Classification,
+  CommandEffect,
+  CommandPart,
+  Disk,
+  Place,
+  Reach,
+  Risk,
+  Target,
+} from "./core/bash/command.ts";
 export { judgeToolCall } from "./core/guard/verdict.ts";
 export {
   type Grant,
@@ -62,7 +71,8 @@ export { stepLoops } from "./core/loop/reducer.ts";
 export type { SessionState } from "./core/session/reducer.ts";
 export type { DialogsState } from "./core/dialogs/reducer.ts";
 export type { Asked, GuardState } from "./core/guard/state.ts";
-export type { Plan } from "./core/approval/plan.ts";
+export type { Line, Style, StyledText } from "./core/markdown/types.ts";
+export type { Build, BuildOptions, Plan, PlanFile, PlanReading, PlanSource } from "./core/approval/plan.ts";
 export type { ApprovalState, Progress } from "./core/approval/state.ts";
 export type { Blueprint, Check, CheckResult, Iteration, Loop, LoopRequest, Round, Usage } from "./core/loop/loop.ts";
 export type { Asking, Failures, Held, Run, RunBase, Underway } from "./core/loop/run.ts";

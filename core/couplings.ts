@@ -1,7 +1,5 @@
 /** The rules that join two reducers. They keep no state: each sees the whole, and answers with outputs. */
-import { startBuild } from "./approval/build.ts";
 import { planNotices } from "./approval/wording.ts";
-import { obstacle } from "./loop/request.ts";
 import { loopNotices } from "./loop/wording.ts";
 import { findSubagents } from "./modes/delegation.ts";
 import { isWorking } from "./modes/mode.ts";
@@ -22,6 +20,11 @@ function stop(reason: string): Output[] {
   return [raise({ type: "loop_stopped", reason })];
 }
 
+/** Whoever plans or designs a loop is told of the decision records as they are on disk now. */
+function lookForRecords({ loops }: State, { mode }: Situation): Output[] {
+  return mode.role === "planning" || loops.run?.phase === "designing" ? [{ type: "find_records" }] : [];
+}
+
 export const COUPLINGS = {
   session_started: (_, { history }) => restore(history),
   branch_changed: ({ loops }, { history }) => [
@@ -33,10 +36,12 @@ export const COUPLINGS = {
   branch_leaving: () => stop("the session moved to another branch"),
   // A host tells of the package's own abort in the same way.
   escape_pressed: ({ loops }) => loops.run?.phase === "closing" ? [] : stop("stopped by the user"),
-  mode_changed: ({ loops }, _, { mode }) =>
-    isWorking(mode) || loops.run?.request.kind === "design"
+  mode_changed: (state, _, situation) => [
+    ...situation.inTurn ? lookForRecords(state, situation) : [],
+    ...isWorking(situation.mode) || state.loops.run?.request.kind === "design"
       ? []
-      : stop(`the mode was switched to ${mode.mode}, which limits writes`),
+      : stop(`the mode was switched to ${situation.mode.mode}, which limits writes`),
+  ],
 
   command_given: (_, { name, args }) =>
     Object.hasOwn(COMMANDS, name) ? COMMANDS[name]!.run(args.trim()) : [mistake(`There is no command "${name}".`)],
@@ -62,12 +67,15 @@ export const COUPLINGS = {
     return [raise({ type: "notices_gathered", id, messages, notices })];
   },
 
-  build_asked: ({ approval, loops }, signal, situation) =>
-    startBuild(approval, signal, situation, obstacle(loops, situation)),
-  loop_switch_confirmed: (_, { request }) => [
-    raise({ type: "mode_named", name: "build" }),
-    raise({ type: "loop_requested", request }),
+  loop_switch_confirmed: (_, { request, approves: plan }) => [
+    raise(plan === undefined ? { type: "mode_named", name: "build" } : { type: "build_asked", task: "", plan }),
+    raise({ type: "loop_requested", request: { ...request, confirmed: plan === undefined } }),
   ],
+  switch_approved: (_, { id, name, plan }) => [
+    raise({ type: "build_asked", task: "", mode: name, plan }),
+    raise({ type: "switch_answered", id, name, granted: true }),
+  ],
+  turn_started: (state, _, situation) => lookForRecords(state, situation),
 
   restored: (_, __, situation) => findSubagents(situation, false),
   cycle_pressed: (_, __, situation) => findSubagents(situation, false),

@@ -1,5 +1,5 @@
 /** What all reducers have in common. */
-import type { Plan } from "./approval/plan.ts";
+import type { Plan, PlanFile } from "./approval/plan.ts";
 import type { Loop } from "./loop/loop.ts";
 import type { Config, Mode } from "./modes/mode.ts";
 import type { Effect } from "./protocol/effect.ts";
@@ -38,8 +38,12 @@ export type Situation = {
   /** The loop that was last started. */
   readonly lastRun?: Loop;
   /** The approved plan that is being built, and how many of its steps are open if the loop under way builds it. */
-  readonly plan?: Plan & { readonly id: number };
+  readonly plan?: Plan & { readonly id: number; readonly file?: PlanFile };
   readonly openSteps: number;
+  /** In a mode that limits writes, a plan awaits approval. This is the id that a dialog about it must carry. */
+  readonly pendingPlan?: number;
+  /** Why no loop could start now. */
+  readonly noLoop?: string;
 };
 
 /** A reducer, as a table by the type of event. `step.ts` makes the compiler prove that no event is in no table. */
@@ -102,3 +106,6 @@ export function andThen<S>([state, outputs]: Step<S>, next: (state: S) => Step<S
 export function adding<S>([state, outputs]: Step<S>, ...more: readonly Output[]): Step<S> {
   return [state, [...outputs, ...more]];
 }
+
+/** What every dialog that would leave a pending plan behind offers. */
+export const APPROVE = "Approve the plan and build";

@@ -1,5 +1,5 @@
 /** The whole state, and what is derived from it. */
-import { type ApprovalState, INITIAL_APPROVAL, latestId } from "./approval/state.ts";
+import { type ApprovalState, INITIAL_APPROVAL, isPending, latestId, openPlan } from "./approval/state.ts";
 import { planWidget } from "./approval/wording.ts";
 import { type DialogsState, INITIAL_DIALOGS } from "./dialogs/reducer.ts";
 import { mayChange } from "./guard/paths.ts";
@@ -7,10 +7,11 @@ import type { Rules } from "./guard/rules.ts";
 import { type GuardState, INITIAL_GUARD, rulesOf } from "./guard/state.ts";
 import { hasLimits } from "./guard/verdict.ts";
 import { statusOf } from "./loop/catalogue.ts";
+import { obstacle } from "./loop/request.ts";
 import { loopIdOf } from "./loop/run.ts";
 import { findLoop, hasIterationEnded, INITIAL_LOOPS, lastStarted, type LoopState } from "./loop/state.ts";
 import { loopWidget } from "./loop/widget.ts";
-import { type Config, isReadOnly } from "./modes/mode.ts";
+import { type Config, isReadOnly, isWorking } from "./modes/mode.ts";
 import { currentMode, initialModes, type ModesState, workingMode } from "./modes/reducer.ts";
 import { type ContextState, INITIAL_CONTEXT } from "./notices/reducer.ts";
 import type { Effect, Summary, View } from "./protocol/effect.ts";
@@ -66,6 +67,8 @@ export function situationOf({ now, session: { setup, inTurn }, modes, loops, app
     stopping: inTurn && loops.requestsLeft === 0,
     lastRun: lastStarted(loops),
     plan,
+    pendingPlan: !isWorking(currentMode(modes)) && isPending(approval) ? latestId(approval) : undefined,
+    noLoop: obstacle(loops, setup),
     openSteps: isBuilt ? plan.steps.length - plan.ticked.length : 0,
   };
 }
@@ -81,8 +84,14 @@ export function needsFacts(state: State): boolean {
 }
 
 /** Whether nothing is under way that a process with no UI must stay for. */
-export function isAtRest({ session, loops }: State): boolean {
-  return !session.inTurn && !loops.run;
+export function isAtRest({ session, loops, approval }: State): boolean {
+  return !session.inTurn && !loops.run && !approval.checking;
+}
+
+/** What a host performs before it passes on anything that the user typed. */
+export function planFileToRead(state: State): Effect | undefined {
+  const path = openPlan(state.approval)?.file?.path;
+  return path !== undefined && isAtRest(state) ? { type: "read_plan_file", path, by: "user" } : undefined;
 }
 
 function viewOf(state: State): View {
@@ -94,7 +103,7 @@ function viewOf(state: State): View {
     style,
     plan,
     loop: loopWidget(state.loops, state.now, plan.length > 0 ? latestId(state.approval) : undefined),
-    busy: state.loops.run !== undefined,
+    busy: state.loops.run !== undefined || state.approval.checking === true,
   };
 }
 
@@ -110,10 +119,10 @@ function summaryOf({ modes, guard, approval: { plan }, loops }: State): Summary 
 
 /** Who has the files is only worth following once there is some point to go back to. */
 function holderOf(state: State): Holder {
-  const { session, loops, approval, rewind, modes } = state;
+  const { loops, approval, rewind, modes } = state;
   const hasPoint = loops.run !== undefined || lastStarted(loops) !== undefined || rewind.stored.length > 0 ||
     rewind.last !== undefined || approval.wasApproved;
-  return hasPoint && (session.inTurn || loops.run) && !isReadOnly(currentMode(modes)) ? "agent" : "user";
+  return hasPoint && !isAtRest(state) && !isReadOnly(currentMode(modes)) ? "agent" : "user";
 }
 
 /** The effect that goes before all others of a step in which the files change hands. */

@@ -36,7 +36,7 @@ export class SmallHost {
   /** Takes a line from the user, and resolves when all that it started has ended. */
   async type(line: string): Promise<void> {
     const [, name = "", args = ""] = /^\/(\S+)(.*)/s.exec(line) ?? [];
-    if (Object.hasOwn(COMMANDS, name)) this.runtime.command(name, args);
+    if (Object.hasOwn(COMMANDS, name)) await this.runtime.command(name, args);
     else if (!await this.runtime.typed(line)) this.prompt(line);
     await this.runtime.atRest();
   }

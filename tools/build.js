@@ -101,13 +101,21 @@ for (const [name, schema] of [["config", USER_SCHEMA], ["project-config", PROJEC
   writeFileSync(join(dist, `${name}.schema.json`), `${JSON.stringify(document, null, 2)}\n`);
 }
 
-const notices = ["unbash", "js-yaml", "picomatch", "@rgrove/parse-xml", "get-east-asian-width"].map((name) => {
-  let folder = dirname(fileURLToPath(import.meta.resolve(name)));
-  while (basename(folder) !== basename(name)) folder = dirname(folder);
-  return `${name}\n\n${
-    readFileSync(join(folder, readdirSync(folder).find((file) => /^licen[cs]e/i.test(file))), "utf8").trim()
-  }\n`;
-});
+const notices = ["unbash", "js-yaml", "picomatch", "@rgrove/parse-xml", "get-east-asian-width", "marked", "diff"].map(
+  (name) => {
+    let folder = dirname(fileURLToPath(import.meta.resolve(name)));
+    while (basename(folder) !== basename(name)) folder = dirname(folder);
+    return `${name}\n\n${
+      readFileSync(
+        join(
+          folder,
+          readdirSync(folder).find((file) => /^licen[cs]e/i.test(file)),
+        ),
+        "utf8",
+      ).trim()
+    }\n`;
+  },
+);
 writeFileSync(
   join(dist, "THIRD_PARTY_LICENSES.txt"),
   `The files here bundle these libraries.\n\n${notices.join("\n---\n\n")}`,

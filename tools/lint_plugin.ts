@@ -6,6 +6,8 @@ const LIBRARIES: Readonly<Record<string, string>> = {
   "picomatch/posix.js": "core/util/glob.ts",
   "js-yaml": "core/util/yaml.ts",
   "@rgrove/parse-xml": "core/proof/runners/xml.ts",
+  marked: "core/markdown/lexer.ts",
+  diff: "core/markdown/revision.ts",
   unbash: "core/bash/syntax.ts",
 };
 

@@ -1,54 +1,87 @@
 /** From the user's "build" to an approved plan, the working mode, and the prompt or the loop that builds. */
+import { checksOf } from "../loop/loop.ts";
 import { flagForbids, HELD_BY_FLAG } from "../modes/flag.ts";
-import { isWorking } from "../modes/mode.ts";
-import { complain, type EventOf, inform, type Output, prompt, raise, type Situation } from "../reducer.ts";
+import { findMode, isWorking, type Mode } from "../modes/mode.ts";
+import {
+  adding,
+  andThen,
+  type EventOf,
+  inform,
+  type Output,
+  prompt,
+  raise,
+  type Situation,
+  type Step,
+} from "../reducer.ts";
+import { approvalPoint } from "../rewind/timeline.ts";
+import { recordLoaded } from "./file.ts";
 import { STALE } from "./review.ts";
-import { type ApprovalState, latestId, planAtHand } from "./state.ts";
+import { type ApprovalState, latestId, openPlan, planAtHand, proseFault, record, recordProse } from "./state.ts";
 import { blueprintOf, BUILD_PROMPT } from "./wording.ts";
 
-/** `noLoop` is why no loop could start now. A loop's checks are vetted after the switch, under the mode that runs them. */
+type Asked = EventOf<"build_asked">;
+
+/** Why this cannot be built now, if it cannot. */
+function obstacleTo(
+  state: ApprovalState,
+  { fresh, loop, loaded, plan: shown }: Asked,
+  target: Mode,
+  situation: Situation,
+): string | undefined {
+  if (shown !== undefined && shown !== latestId(state)) return STALE;
+  if (target !== situation.mode && flagForbids(situation, target)) return HELD_BY_FLAG;
+  if (!loaded && proseFault(state)) return proseFault(state);
+  if (!fresh && !loop && !loaded) return undefined;
+  if (!loaded && !planAtHand(state)) return "There is no plan to build. Ask for one with /plan <task>.";
+  if (situation.inTurn) return "The agent is still running. Wait for its answer, or press Esc.";
+  return loop || situation.looping ? situation.noLoop : undefined;
+}
+
+/** A loop's checks are vetted first, under the mode that will run them, so that a refusal changes nothing. */
 export function startBuild(
   state: ApprovalState,
-  signal: EventOf<"build_asked">,
+  asked: Asked,
   situation: Situation,
-  noLoop: string | undefined,
-): Output[] {
-  const { task, fresh, loop: options, start, typed } = signal;
-  const { mode, working, inTurn } = situation;
-  const plan = planAtHand(state);
-  const switches = !isWorking(mode);
-  const refuse = (reason: string): Output[] => [raise({ type: "loop_refused", reason })];
-  if (signal.plan !== undefined && signal.plan !== latestId(state)) return [complain(STALE)];
-  if (switches && flagForbids(situation, working)) return refuse(HELD_BY_FLAG);
-  if (fresh || options) {
-    if (!plan) return refuse("There is no plan to build. Ask for one with /plan <task>.");
-    if (inTurn) return refuse("The agent is still running. Wait for its answer, or press Esc.");
-    if (options && noLoop) return refuse(noLoop);
+  vetted = false,
+): Step<ApprovalState> {
+  const { task, fresh, loop: options, start, typed, loaded } = asked;
+  const { mode, working, inTurn, config } = situation;
+  const target = findMode(config, asked.mode) ?? (isWorking(mode) ? mode : working);
+  const reason = obstacleTo(state, asked, target, situation);
+  if (reason) return [state, [raise({ type: "loop_refused", reason })]];
+  const plan = loaded?.plan ?? planAtHand(state);
+  if (options && !vetted) {
+    const checks = checksOf(plan!.tests, options).map((check) => ({ ...check, mode: target.mode }));
+    return [{ ...state, vetting: { ...asked, plan: latestId(state) } }, [{ type: "vet_plan", checks }]];
   }
-  // A plan in prose gets its id when it is approved.
-  const isProse = plan !== undefined && plan !== state.plan;
-  const pending = isProse || (plan !== undefined && state.plan?.status === "pending");
-  const id = latestId(state) + Number(isProse);
-  const next: Output[] = options
-    ? [
-      raise({
-        type: "loop_requested",
-        request: { kind: "given", blueprint: blueprintOf(plan!, task), options, plan: id },
-      }),
-    ]
-    : task || start
-    ? [prompt(task || BUILD_PROMPT)]
-    : [];
-  const sendsMessage = !options && (typed || next.length > 0);
-  const said = `${pending ? "Plan approved. " : ""}Building in ${(switches ? working : mode).mode} mode.`;
-  return [
-    ...sendsMessage && !inTurn ? [{ type: "defer_storing" } as const] : [],
-    raise({ type: "plan_approved" }),
-    raise({ type: "mode_named", name: switches ? "build" : mode.mode }),
-    ...pending || switches
-      ? [inform(pending && !typed && next.length === 0 ? `${said} Send any message to begin.` : said)]
-      : [],
+
+  const pending = plan !== undefined && (plan !== state.plan || state.plan.status === "pending");
+  const sendsMessage = !options && (typed || task || start);
+  const said = `${pending ? "Plan approved. " : ""}Building in ${target.mode} mode.${
+    pending && !sendsMessage && !options && !inTurn ? " Send any message to begin." : ""
+  }`;
+  const deferring: Step<ApprovalState> = [state, sendsMessage && !inTurn ? [{ type: "defer_storing" }] : []];
+  const recorded = andThen(deferring, (next) => loaded ? recordLoaded(next, loaded) : recordProse(next));
+  const approved = andThen(recorded, approve);
+  const request = options &&
+    { kind: "given", blueprint: blueprintOf(plan!, task), options, plan: latestId(approved[0]) } as const;
+  return adding(
+    approved,
+    raise({ type: "mode_named", name: target.mode }),
+    ...pending || target !== mode ? [inform(said)] : [],
     ...fresh ? [raise({ type: "context_cut" })] : [],
-    ...next,
-  ];
+    ...request ? [raise({ type: "loop_requested", request })] : task || start ? [prompt(task || BUILD_PROMPT)] : [],
+  );
+}
+
+function approve(before: ApprovalState): Step<ApprovalState> {
+  const state = { ...before, buildMode: undefined, reportDue: openPlan(before) !== undefined };
+  const { plan } = state;
+  if (plan?.status !== "pending") return [state, []];
+  const snapshot: Output = {
+    type: "take_snapshot",
+    occasion: { type: "approval", plan: plan.id },
+    point: approvalPoint(plan.goal),
+  };
+  return adding(record(state, { type: "plan_status", id: plan.id, status: "approved" }), snapshot);
 }

@@ -4,111 +4,131 @@
  * Invariants: only the user's events approve. What is approved is the text that the user last saw or edited, so words
  * typed while the agent runs approve nothing. A call or an edit that is refused leaves the plan as it was.
  */
+import { isWorking } from "../modes/mode.ts";
 import type { Entry } from "../protocol/entry.ts";
 import {
   adding,
   andThen,
-  complain,
   type Event,
   type EventOf,
   type Handlers,
-  inform,
   raise,
   reduce,
   type Situation,
   type Step,
+  warn,
 } from "../reducer.ts";
-import { approvalPoint } from "../rewind/timeline.ts";
 import { shortPath } from "../util/path.ts";
-import { buildReport } from "./report.ts";
-import { editPlan, reviewPlan, STALE } from "./review.ts";
+import { digest } from "../util/text.ts";
+import { startBuild } from "./build.ts";
+import { buildChecked, reportBuild, stopChecking } from "./checked_build.ts";
+import { fileRead, planLoaded, planSaved, savePlan } from "./file.ts";
+import { MAX_PLAN_LENGTH } from "./plan.ts";
+import { planEdited, reviewChosen, reviewPlan } from "./review.ts";
 import {
   type ApprovalState,
   INITIAL_APPROVAL,
+  isPending,
   isPlanning,
   latestId,
   MAX_REPLIES,
-  planAtHand,
+  openPlan,
   prosePlan,
+  proseText,
   record,
-  recordPlan,
   replayApproval,
 } from "./state.ts";
-import { planTool } from "./tool.ts";
+import { planDescribed, planTool } from "./tool.ts";
 import { heard, letThrough } from "./words.ts";
+
+const UNAPPROVED = 'The plan is not approved, so the agent is told not to build it. Say "build" to approve it.';
 
 export const APPROVAL = {
   restored(_, { entries, replies, submitted }, { mode }) {
     const state = replayApproval({ ...INITIAL_APPROVAL, submitted }, entries);
-    return [{ ...state, replies: isPlanning(state, mode) ? replies.slice(-MAX_REPLIES) : [] }, []];
+    return readProse({ ...state, replies: isPlanning(state, mode) ? replies.slice(-MAX_REPLIES) : [] });
   },
-  mode_changed: (state) => [{ ...state, replies: [], saying: "", submitted: false, planIsOld: true }, []],
+  mode_changed(state, _, { mode }) {
+    const said = isWorking(mode) && isPending(state)
+      ? [warn(prosePlan(state) ? "The plan was not approved, and is set aside." : UNAPPROVED)]
+      : [];
+    return [{ ...state, replies: [], saying: "", submitted: false, planIsOld: true }, said];
+  },
   tool_finished: recordDocuments,
+  records_found: (state, { records }) => [{ ...state, records }, []],
   own_tool_called: (state, { id, tool, input }, situation) =>
     tool === "plan" ? planTool(state, id, input, situation) : [state, []],
+  plan_described: (state, input, situation) => [state, planDescribed(state, input, situation)],
 
   words_read: (state, { id, text }, situation) => [state, heard(state, id, text, situation)],
   approval_answered: (
     state,
     { id, approved, plan },
   ) => [state, [...approved ? [raise({ type: "build_asked", task: "", typed: true, plan })] : [], letThrough(id)]],
-  plan_approved: approve,
-
-  turn_started: (state) => [{ ...state, submitted: false, saying: "" }, []],
-  reply_received: (state, { text }, { mode }) => [isPlanning(state, mode) ? { ...state, saying: text } : state, []],
-  turn_ended(state, { how }, { mode, looping }) {
-    const { plan, saying, replies } = state;
-    const answered = how === "finished" && saying.trim() !== "";
-    const next = { ...state, saying: "", replies: answered ? [...replies, saying].slice(-MAX_REPLIES) : replies };
-    if (!state.reportDue || plan?.status !== "approved" || looping || how !== "finished" || isPlanning(state, mode)) {
-      return [next, []];
-    }
-    return [{ ...next, reportDue: false }, [{ type: "compare_build", plan: plan.id, snapshot: plan.baseline }]];
+  build_asked: (state, signal, situation) => startBuild(state, signal, situation),
+  plan_vetted({ vetting, ...state }, { faults }, situation) {
+    if (!vetting) return [state, []];
+    if (faults.length === 0) return startBuild(state, vetting, situation, true);
+    return [state, [
+      raise({ type: "loop_refused", reason: `No loop started, and nothing was approved. ${faults.join(" ")}` }),
+    ]];
   },
-  plan_proved: (
-    state,
-    { plan },
-  ) => [
-    state.plan?.id === plan && state.plan.status === "approved" ? { ...state, reportDue: true, proved: true } : state,
-    [],
-  ],
+
+  turn_started: (state) => stopChecking({ ...state, submitted: false, saying: "", vetting: undefined }),
+  loop_requested: stopChecking,
+  loop_stopped: stopChecking,
+  reply_received: (state, { text }, { mode }) => [isPlanning(state, mode) ? { ...state, saying: text } : state, []],
+  turn_ended(state, { how }, situation) {
+    const { saying, replies } = state;
+    const rested = { ...state, saying: "" };
+    if (how !== "finished") return [rested, []];
+    const answered = saying.trim() === ""
+      ? [rested, []] as const
+      : readProse({ ...rested, replies: [...replies, saying].slice(-MAX_REPLIES) });
+    const path = openPlan(state)?.file?.path;
+    // The report waits for the file, in which the agent may have ticked steps.
+    return path
+      ? adding(answered, { type: "read_plan_file", path, by: "agent" })
+      : andThen(answered, (next) => reportBuild(next, situation));
+  },
+  plan_looped(state, { plan, isDone }, situation) {
+    if (state.plan?.id !== plan || state.plan.status !== "approved") return [state, []];
+    return reportBuild({ ...state, reportDue: true, looped: isDone ? "done" : "not done" }, situation);
+  },
   snapshot_taken: (state, { occasion, tree: { snapshot } }) =>
-    occasion.type === "approval" && occasion.plan === latestId(state) && snapshot
+    occasion.type === "approval" && occasion.plan === latestId(state) && snapshot && !state.plan!.baseline
       ? record(state, { type: "plan_baseline", id: occasion.plan, snapshot })
       : [state, []],
-  build_compared(state, { plan: id, changes }, { setup }) {
-    const { plan } = state;
-    if (plan?.id !== id) return [state, []];
-    // Steps read out of prose were never promised to be ticked.
-    const finished = state.proved || plan.ticked.length >= plan.steps.length || plan.source === "prose";
-    const text = buildReport(plan, changes, setup);
-    if (!finished) {
-      return [state, [{ type: "print", text: `${text}\nThe plan stays open; /plan-review can discard it.` }]];
-    }
-    return adding(record({ ...state, proved: false }, { type: "plan_status", id, status: "closed" }), {
-      type: "print",
-      text,
-    });
-  },
+  build_checked: buildChecked,
 
-  plan_review_opened: (state, _, situation) => [state, [reviewPlan(state, false, situation)]],
-  plan_edit_opened: (state, _, situation) => [state, [reviewPlan(state, true, situation)]],
-  plan_edited: editPlan,
-  plan_discarded(state, { plan: id }) {
-    if (id !== latestId(state)) return [state, [complain(STALE)]];
-    const closed = record({ ...state, replies: [] }, { type: "plan_status", id, status: "closed" });
-    return adding(closed, inform("The plan is discarded."));
+  plan_review_opened: (state, _, situation) => [state, [reviewPlan(state, situation)]],
+  review_chosen: reviewChosen,
+  plan_read(state, { purpose, reading }) {
+    if (purpose.type === "edit") return planEdited(state, purpose.plan, reading);
+    return [purpose.digest === digest(proseText(state) ?? "") ? { ...state, prose: reading.plan } : state, []];
   },
-  plan_save_asked(state, { path }) {
-    const text = (planAtHand(state) ?? state.plan)?.text;
-    if (text === undefined) return [state, [complain("There is no plan to save.")]];
-    return [state, [{ type: "save_file", path: path || "PLAN.md", text: `${text}\n`, overwrite: false }]];
-  },
+  plan_save_asked: (state, { path }) => [state, [savePlan(state, path)]],
+  plan_saved: planSaved,
+  plan_loaded: planLoaded,
+  plan_file_read: (state, input, situation) =>
+    andThen(
+      fileRead(state, input, situation),
+      (next) => input.by === "agent" ? reportBuild(next, situation) : [next, []],
+    ),
 } satisfies Handlers<ApprovalState>;
 
 /** Reads the user's words, and keeps the plan. */
 export function stepApproval(state: ApprovalState, event: Event, situation: Situation): Step<ApprovalState> {
   return reduce<ApprovalState>(APPROVAL, state, event, situation);
+}
+
+function readProse(state: ApprovalState): Step<ApprovalState> {
+  const text = proseText(state);
+  const isRead = text !== undefined && text.length <= MAX_PLAN_LENGTH;
+  return [
+    { ...state, prose: undefined },
+    isRead ? [{ type: "read_plan", text, purpose: { type: "prose", digest: digest(text) } }] : [],
+  ];
 }
 
 function recordDocuments(
@@ -119,21 +139,8 @@ function recordDocuments(
   if (mode.role !== "designing" || failed) return [state, []];
   const written = call.paths ??
     call.command?.parts.flatMap((part) => part.effect === "write" ? part.targets ?? [] : []) ?? [];
-  const paths = written.filter(({ kind }) => kind === "file").map(({ path }) => shortPath(path, setup.cwd));
-  const news = paths.filter((path) => path !== state.documents.at(-1));
-  return record(state, ...news.map((path): Entry => ({ type: "document", path })));
-}
-
-function approve(state: ApprovalState): Step<ApprovalState> {
-  const prose = prosePlan(state);
-  return andThen(prose ? recordPlan(state, prose, "prose") : [state, []], (next) => {
-    const { plan } = next;
-    if (plan?.status !== "pending") return [{ ...next, reportDue: plan?.status === "approved" }, []];
-    const approved = record({ ...next, reportDue: true }, { type: "plan_status", id: plan.id, status: "approved" });
-    return adding(approved, {
-      type: "take_snapshot",
-      occasion: { type: "approval", plan: plan.id },
-      point: approvalPoint(plan.goal),
-    });
-  });
+  const paths = written.filter(({ kind }) => kind !== "folder").map(({ path }) => path);
+  const news = paths.map((path) => shortPath(path, setup.cwd)).filter((path) => path !== state.documents.at(-1));
+  const entries = news.map((path): Entry => ({ type: "document", path }));
+  return adding(record(state, ...entries), ...news.length > 0 ? [{ type: "remember_documents", paths } as const] : []);
 }

@@ -1,68 +1,168 @@
-/** `/plan-review`: the dialog, and editing the plan's text. */
+/** `/plan-review`: its dialogs, and editing the plan's text. */
 import { NO_OPTIONS } from "../loop/options.ts";
-import type { Signal } from "../protocol/signal.ts";
-import { adding, ask, complain, type EventOf, type Output, raise, type Situation, type Step } from "../reducer.ts";
+import { isWorking } from "../modes/mode.ts";
+import type { ReviewAction, Signal } from "../protocol/signal.ts";
+import {
+  adding,
+  andThen,
+  ask,
+  complain,
+  type EventOf,
+  inform,
+  type Output,
+  prompt,
+  raise,
+  type Situation,
+  type Step,
+} from "../reducer.ts";
 import { counted, oneLine } from "../util/text.ts";
-import { MAX_PLAN_LENGTH, parsePlan } from "./plan.ts";
-import { type ApprovalState, latestId, planAtHand, recordPlan } from "./state.ts";
-import { showPlan } from "./wording.ts";
+import { tick } from "./file.ts";
+import { keptTicks, MAX_PLAN_LENGTH, type PlanReading } from "./plan.ts";
+import { type ApprovalState, latestId, planAtHand, proseFault, record, recordPlan, recordProse } from "./state.ts";
+import { commentsPrompt } from "./wording.ts";
 
 export const STALE = "The plan has changed since that dialog opened. Look at the new one first: /plan-review.";
+export const STILL_RUNNING = "The agent is still running. Review the plan when it has finished, or press Esc.";
 
-export function reviewPlan(state: ApprovalState, editing: boolean, { setup, working, inTurn }: Situation): Output {
+const AGAIN: Signal = { type: "plan_review_opened" };
+
+export function reviewPlan(state: ApprovalState, { setup, mode, working, inTurn, looping }: Situation): Output {
   const plan = planAtHand(state);
-  if (!plan) return complain("There is no plan to review. Ask for one with /plan <task>.");
+  if (!plan) return complain(proseFault(state) ?? "There is no plan to review. Ask for one with /plan <task>.");
   if (!setup.hasUI) return { type: "print", text: plan.text };
-  if (inTurn) return complain("The agent is still running. Review the plan when it has finished, or press Esc.");
+  if (inTurn || looping) return complain(STILL_RUNNING);
   const id = latestId(state);
-  if (editing) {
-    return ask({
-      type: "ask_text",
-      title: "Edit the plan",
-      draft: plan.text,
-      signal: { type: "plan_edited", plan: id },
-    });
-  }
-  const build = { type: "build_asked", task: "", start: true, plan: id } as const satisfies Signal;
+  const builder = state.buildMode ?? (isWorking(mode) ? mode : working).mode;
+  const build = { type: "build_asked", task: "", start: true, plan: id, mode: builder } as const satisfies Signal;
+  const act = (action: ReviewAction): Signal => ({ type: "review_chosen", plan: id, action });
+  const comments = Object.keys(state.comments ?? {}).length;
   return ask({
     type: "choose",
-    title: `${oneLine(plan.goal, 150)}\n${counted(plan.steps.length, "step")}, to be built in ${working.mode} mode`,
+    title: `${oneLine(plan.goal, 150)}\n${counted(plan.steps.length, "step")}, to be built in ${builder} mode`,
     choices: [
+      ...comments > 0 ? [{ label: `Send ${counted(comments, "comment")} to the agent`, signal: act("send") }] : [],
       { label: "Build", signal: build },
       { label: "Build as a loop, until its tests pass", signal: { ...build, loop: NO_OPTIONS } },
       { label: "Build fresh, without the planning conversation", signal: { ...build, fresh: true } },
-      { label: "Edit the plan's text", signal: { type: "plan_edit_opened" } },
+      { label: "Edit the plan's text", signal: act("edit") },
+      ...plan.steps.length > 0 ? [{ label: "Comment on, drop or tick a step", signal: act("steps") }] : [],
+      { label: "Choose the mode that builds", signal: act("modes") },
       { label: "Keep planning" },
-      { label: "Discard the plan", signal: { type: "plan_discarded", plan: id } },
+      { label: "Close the plan as done", signal: act("close") },
+      { label: "Discard the plan", signal: act("discard") },
     ],
   });
 }
 
-export function editPlan(
+export function reviewChosen(
   state: ApprovalState,
-  { plan: id, text }: EventOf<"plan_edited">,
+  { plan: id, action, step, text }: EventOf<"review_chosen">,
   situation: Situation,
 ): Step<ApprovalState> {
-  const old = planAtHand(state);
-  if (text === undefined || !old) return [state, []];
-  const refuse = (why: string): Step<ApprovalState> => {
+  const plan = planAtHand(state);
+  if (!plan || id !== latestId(state)) {
     // What the user wrote is not lost with the refusal.
-    const kept: Output[] = text.trim() === "" ? [] : [{ type: "set_editor", text }];
-    return [state, [complain(why), ...kept]];
-  };
-  if (id !== latestId(state)) return refuse(STALE);
-  if (text.length > MAX_PLAN_LENGTH) {
-    return refuse(`The edited plan is over ${MAX_PLAN_LENGTH} characters. The previous plan stays.`);
+    return [state, [complain(STALE), ...text ? [{ type: "set_editor", text } as const] : []]];
   }
-  const plan = parsePlan(text);
-  if (plan.text === "") return refuse("The edited plan is empty. The previous plan stays.");
-  if (plan.steps.length === 0 && /^#+\s*steps\s*$/im.test(plan.text)) {
-    return refuse("The edited plan has no steps. The previous plan stays.");
+  const next = (action: ReviewAction, more: { step?: number; text?: string } = { step }): EventOf<"review_chosen"> => ({
+    type: "review_chosen",
+    plan: id,
+    action,
+    ...more,
+  });
+  const [open, backToSteps] = [state.plan!, raise(next("steps"))];
+  switch (action) {
+    case "edit":
+      return [state, [ask({ type: "ask_text", title: "Edit the plan", draft: plan.text, signal: next("edited") })]];
+    case "edited":
+      if (text === undefined) return [state, []];
+      if (text.length <= MAX_PLAN_LENGTH) {
+        return [state, [{ type: "read_plan", text, purpose: { type: "edit", plan: id } }]];
+      }
+      return [state, refuseEdit(`The edited plan is over ${MAX_PLAN_LENGTH} characters.`, text)];
+    case "steps":
+      return andThen(recordProse(state), (recorded) => [recorded, [listSteps(recorded)]]);
+    case "step": {
+      const choices = [
+        { label: "Comment on it", signal: next("comment") },
+        { label: open.ticked.includes(step!) ? "Untick it" : "Tick it as done", signal: next("tick") },
+        { label: "Drop it", signal: next("drop") },
+        { label: "Back", signal: next("steps") },
+      ];
+      return [state, [
+        ask({
+          type: "choose",
+          title: `Step ${step}: ${oneLine(open.steps[step! - 1]!, 400)}`,
+          choices,
+          dismissed: next("steps"),
+        }),
+      ]];
+    }
+    case "comment":
+      return [state, [ask({ type: "ask_text", title: `Your comment on step ${step}`, signal: next("commented") })]];
+    case "commented":
+      return [text?.trim() ? { ...state, comments: { ...state.comments, [step!]: text.trim() } } : state, [
+        backToSteps,
+      ]];
+    case "tick":
+      return adding(tick(state, open, step!, open.ticked.includes(step!) || undefined), backToSteps);
+    case "drop":
+      return [state, [{ type: "read_plan", text: plan.text, purpose: { type: "edit", plan: id, without: step } }]];
+    case "send":
+      return [{ ...state, comments: undefined }, [prompt(commentsPrompt(open, state.comments ?? {}))]];
+    case "modes": {
+      const choices = situation.config.modes.filter(isWorking).map(({ mode, description }) => (
+        { label: `${mode}: ${oneLine(description, 70 - mode.length)}`, signal: next("mode", { text: mode }) }
+      ));
+      return [state, [ask({ type: "choose", title: "Build in which mode?", choices, dismissed: AGAIN })]];
+    }
+    case "mode":
+      return [{ ...state, buildMode: text }, [raise(AGAIN)]];
+    case "close":
+    case "discard": {
+      const closed = record({ ...state, replies: [] }, { type: "plan_status", id, status: "closed" });
+      return adding(closed, inform(action === "close" ? "The plan is closed as done." : "The plan is discarded."));
+    }
   }
-  const again = raise({ type: "plan_review_opened" });
-  if (plan.text === old.text) return [state, [again]];
-  return adding(recordPlan({ ...state, submitted: true }, plan, "user"), {
-    type: "print",
-    text: showPlan(plan, old, situation),
-  }, again);
+}
+
+function listSteps({ plan, comments = {} }: ApprovalState): Output {
+  const { id, steps, ticked } = plan!;
+  const choices = steps.map((text, i) => ({
+    label: `${ticked.includes(i + 1) ? "✓" : "·"} ${i + 1}. ${comments[i + 1] ? "(commented) " : ""}${
+      oneLine(text, 56)
+    }`,
+    signal: { type: "review_chosen", plan: id, action: "step", step: i + 1 } as const,
+  }));
+  return ask({
+    type: "choose",
+    title: "Which step?",
+    choices: [...choices, { label: "Back", signal: AGAIN }],
+    dismissed: AGAIN,
+  });
+}
+
+function refuseEdit(why: string, text: string): Output[] {
+  return [complain(`${why} The previous plan stays.`), ...text === "" ? [] : [{ type: "set_editor", text } as const]];
+}
+
+export function planEdited(state: ApprovalState, id: number, reading: PlanReading): Step<ApprovalState> {
+  const [old, { plan }] = [planAtHand(state), reading];
+  if (!old || id !== latestId(state)) return [state, refuseEdit(STALE, plan.text)];
+  if (plan.text === "") return [state, refuseEdit("The edited plan is empty.", "")];
+  if (plan.steps.length === 0 && old.steps.length > 0) {
+    return [state, refuseEdit("The edited plan has no steps.", plan.text)];
+  }
+  if (plan.text === old.text) return [state, [raise(AGAIN)]];
+  // A comment stays with its step.
+  const comments = Object.entries(state.comments ?? {}).flatMap(([n, text]) =>
+    keptTicks(old.steps, [Number(n)], plan.steps).map((step) => [step, text])
+  );
+  const [next, outputs] = recordPlan({ ...state, submitted: true }, reading, "user");
+  return [{ ...next, comments: Object.fromEntries(comments) }, [...outputs, {
+    type: "describe_plan",
+    plan,
+    before: old,
+    then: "review",
+  }]];
 }

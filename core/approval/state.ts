@@ -1,20 +1,31 @@
 /** The state of the approval reducer, and how stored entries change it. */
 import { isWorking, type Mode } from "../modes/mode.ts";
 import type { Entry } from "../protocol/entry.ts";
-import { type Step, store } from "../reducer.ts";
-import { tail } from "../util/text.ts";
-import { MAX_PLAN_LENGTH, parsePlan, type Plan } from "./plan.ts";
+import type { Signal } from "../protocol/signal.ts";
+import { andThen, type Step, store } from "../reducer.ts";
+import {
+  digestOf,
+  keptTicks,
+  MAX_PLAN_LENGTH,
+  type Plan,
+  type PlanFile,
+  type PlanReading,
+  type PlanSource,
+} from "./plan.ts";
 
 /** The latest plan, and how far it has come. */
 export type Progress = Plan & {
   /** Each revision has an id of its own, counted from 1 along the branch. */
   readonly id: number;
-  readonly source: "agent" | "prose" | "user";
+  readonly source: PlanSource;
   readonly status: "pending" | "approved" | "closed";
   /** The steps that are done, from 1. */
   readonly ticked: readonly number[];
-  /** The files when it was approved. */
+  /** The files when it, or the plan that it revises, was approved. */
   readonly baseline?: string;
+  /** It revises a plan that was being built. */
+  readonly isMidBuild?: boolean;
+  readonly file?: PlanFile;
 };
 
 /** The state of the approval reducer. */
@@ -22,20 +33,34 @@ export type ApprovalState = {
   readonly plan?: Progress;
   /** Some plan on this branch has been approved. */
   readonly wasApproved?: boolean;
-  /** Documents written in arch mode, the latest last. */
+  /** Documents written in a designing mode, the latest last. */
   readonly documents: readonly string[];
-  /** The agent's finished answers since plan mode was entered. */
+  /** The project's decision records, as the agent is told of them. */
+  readonly records?: string;
+  /** The agent's finished answers since it began to plan, and the plan that they come to. */
   readonly replies: readonly string[];
-  /** The plan dates from before plan mode was last entered. */
+  readonly prose?: Plan;
+  /** Where that was saved. It is tied to the plan if that is approved as it is. */
+  readonly proseFile?: PlanFile;
+  /** The plan dates from before the last switch of mode. */
   readonly planIsOld?: boolean;
   /** The agent's latest text in the turn under way. */
   readonly saying: string;
   /** The agent has submitted a plan since the user last spoke. */
   readonly submitted: boolean;
+  /** What the user has noted in `/plan-review`: comments by step, and the mode that is to build. */
+  readonly comments?: Readonly<Record<number, string>>;
+  readonly buildMode?: string;
+  /** A build as a loop, which waits for its checks to be vetted. */
+  readonly vetting?: Extract<Signal, { type: "build_asked" }>;
   /** The build has moved since its last report. */
   readonly reportDue: boolean;
-  /** The plan's loop is done, so the next report is its last, whatever was left unticked. */
-  readonly proved?: boolean;
+  /** How the plan's loop has just ended. Its own checks stand in for the build's. */
+  readonly looped?: "done" | "not done";
+  /** The plan's tests are running. */
+  readonly checking?: boolean;
+  /** The files on which they last failed. */
+  readonly failedOn?: string;
 };
 
 export const INITIAL_APPROVAL: ApprovalState = {
@@ -57,18 +82,19 @@ export function replayApproval(state: ApprovalState, entries: readonly Entry[]):
     if (entry.type === "document") {
       documents = [...documents.filter((path) => path !== entry.path), entry.path].slice(-MAX_DOCUMENTS);
     } else if (entry.type === "plan") {
-      plan = {
-        ...entry.plan,
-        source: entry.source,
-        id: entry.id,
-        status: "pending",
-        ticked: [],
-      };
+      const { id, source, ticked = [] } = entry;
+      const inherited = entry.revises && plan &&
+        { baseline: plan.baseline, file: plan.file, isMidBuild: plan.isMidBuild || plan.status === "approved" };
+      plan = { ...entry.plan, id, source, status: "pending", ticked, ...inherited };
     } else if (!plan || !("id" in entry) || entry.id !== plan.id) continue;
     else if (entry.type === "plan_status") plan = { ...plan, status: entry.status };
     else if (entry.type === "plan_baseline") plan = { ...plan, baseline: entry.snapshot };
-    else if (entry.type === "plan_step" && !plan.ticked.includes(entry.step)) {
-      plan = { ...plan, ticked: [...plan.ticked, entry.step] };
+    else if (entry.type === "plan_file") plan = { ...plan, file: entry.file };
+    else if (entry.type === "plan_step") {
+      plan = {
+        ...plan,
+        ticked: [...plan.ticked.filter((step) => step !== entry.step), ...entry.undone ? [] : [entry.step]],
+      };
     }
   }
   return { ...state, plan, documents, planIsOld, wasApproved };
@@ -83,13 +109,34 @@ export function latestId({ plan }: ApprovalState): number {
   return plan?.id ?? 0;
 }
 
-export function recordPlan(state: ApprovalState, plan: Plan, source: Progress["source"]): Step<ApprovalState> {
-  return record(state, { type: "plan", id: latestId(state) + 1, plan, source });
+/**
+ * A plan revises the open one, and keeps its file, its baseline and the ticks of unchanged steps, unless it comes from
+ * a file of its own or is about something else: another goal, with no step in common.
+ */
+export function recordPlan(
+  state: ApprovalState,
+  { plan, ticked }: PlanReading,
+  source: PlanSource,
+): Step<ApprovalState> {
+  const old = source === "file" ? undefined : openPlan(state);
+  const revises = old !== undefined &&
+    (source === "user" || old.goal === plan.goal || plan.steps.some((step) => old.steps.includes(step)));
+  const kept = revises ? keptTicks(old.steps, old.ticked, plan.steps) : [];
+  const entry: Entry = {
+    type: "plan",
+    id: latestId(state) + 1,
+    plan,
+    source,
+    revises,
+    ticked: [...new Set([...ticked, ...kept])],
+  };
+  return record({ ...state, comments: undefined, failedOn: undefined }, entry);
 }
 
 /** A mode plans if that is its role, or while it limits writes and a plan that was made in it awaits approval. */
 export function isPlanning({ plan, planIsOld }: ApprovalState, mode: Mode): boolean {
-  return mode.role === "planning" || (!isWorking(mode) && plan?.status === "pending" && !planIsOld);
+  return mode.role === "planning" ||
+    (plan?.status === "pending" && !planIsOld && (!isWorking(mode) || plan.isMidBuild === true));
 }
 
 export function openPlan({ plan }: ApprovalState): Progress | undefined {
@@ -97,16 +144,44 @@ export function openPlan({ plan }: ApprovalState): Progress | undefined {
 }
 
 /**
- * With no plan submitted, what the agent has said in plan mode is the plan; a later answer may amend an earlier one.
+ * With no plan submitted, what the agent has said while planning is the plan; a later answer may amend an earlier one.
  * It takes the place of an open plan from an earlier visit only if it lists something, and is not just an answer.
  */
-export function prosePlan(state: ApprovalState): Plan | undefined {
-  const text = tail(state.replies.join("\n\n---\n\n"), MAX_PLAN_LENGTH);
+export function proseText(state: ApprovalState): string | undefined {
+  const text = state.replies.join("\n\n---\n\n");
   const stands = openPlan(state) && !(state.planIsOld && /^\s*(\d+[.)]|[-*+]|#+) /m.test(text));
-  return text === "" || stands ? undefined : parsePlan(text);
+  return text === "" || stands ? undefined : text;
+}
+
+export function prosePlan(state: ApprovalState): Plan | undefined {
+  return proseText(state) === undefined ? undefined : state.prose;
+}
+
+/** Why what the agent has said cannot be built, if it cannot. */
+export function proseFault(state: ApprovalState): string | undefined {
+  if (proseText(state) === undefined || state.prose) return undefined;
+  return proseText(state)!.length > MAX_PLAN_LENGTH
+    ? `The agent's answers are over ${MAX_PLAN_LENGTH} characters, which is the most for a plan. Ask it to submit a shorter one.`
+    : "The agent's answer has not been read yet. Try again.";
 }
 
 /** The plan that an approval would build. */
 export function planAtHand(state: ApprovalState): Plan | undefined {
   return prosePlan(state) ?? openPlan(state);
+}
+
+/** Whether there is a plan with steps that awaits approval. */
+export function isPending(state: ApprovalState): boolean {
+  return (prosePlan(state)?.steps.length ?? 0) > 0 || openPlan(state)?.status === "pending";
+}
+
+/** Makes a plan in prose a plan on record, so that it can be ticked, commented on or approved. */
+export function recordProse(state: ApprovalState): Step<ApprovalState> {
+  const plan = prosePlan(state);
+  if (!plan) return [state, []];
+  const file = state.proseFile?.seen === digestOf(plan) ? state.proseFile : undefined;
+  return andThen(
+    recordPlan(state, { plan, ticked: [] }, "prose"),
+    (next) => record(next, ...file ? [{ type: "plan_file", id: latestId(next), file } as const] : []),
+  );
 }

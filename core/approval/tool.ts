@@ -1,10 +1,11 @@
 /** The `plan` tool. */
 import { PLAN_ACTION } from "../protocol/tools.ts";
-import { adding, answer, type Output, reject, type Situation, type Step } from "../reducer.ts";
+import { adding, answer, type EventOf, type Output, raise, reject, type Situation, type Step } from "../reducer.ts";
 import { INTEGER, object, oneOf, readAs, STRINGS, TEXT } from "../util/schema.ts";
 import { counted } from "../util/text.ts";
+import { tick } from "./file.ts";
 import { composePlan, MAX_PLAN_LENGTH } from "./plan.ts";
-import { type ApprovalState, openPlan, record, recordPlan } from "./state.ts";
+import { type ApprovalState, openPlan, recordPlan } from "./state.ts";
 import { showPlan } from "./wording.ts";
 
 const ACTION = object({ action: PLAN_ACTION });
@@ -33,9 +34,7 @@ export function planTool(state: ApprovalState, id: string, input: unknown, situa
     if (step < 1 || step > old.steps.length) {
       return refuse(`There is no step ${step}: the plan has ${counted(old.steps.length, "step")}, counted from 1.`);
     }
-    const [next, stored] = old.ticked.includes(step)
-      ? [state, []]
-      : record(state, { type: "plan_step", id: old.id, step });
+    const [next, stored] = old.ticked.includes(step) ? [state, []] : tick(state, old, step);
     const open = old.steps.length - (next.plan?.ticked.length ?? 0);
     return [{ ...next, reportDue: true }, [...stored, answer(id, `Step ${step} is done; ${open} open.`)]];
   }
@@ -50,14 +49,28 @@ export function planTool(state: ApprovalState, id: string, input: unknown, situa
   if (plan.text.length > MAX_PLAN_LENGTH) {
     return refuse(`The plan is over ${MAX_PLAN_LENGTH} characters. Submit a shorter one.`);
   }
-  const shown = showPlan(plan, old, situation);
+  return adding(recordPlan({ ...state, submitted: true }, { plan, ticked: [] }, "agent"), {
+    type: "describe_plan",
+    plan,
+    before: old,
+    call: id,
+  });
+}
+
+/** Shows a plan, in the result of the call that submitted it or by itself. */
+export function planDescribed(
+  state: ApprovalState,
+  described: EventOf<"plan_described">,
+  situation: Situation,
+): Output[] {
+  const { call: id, then } = described;
+  const shown = showPlan(described, state, situation);
   const text = "The user has been shown the plan. Do not repeat it or start on it: wait for their approval.";
-  // With no UI, nothing draws a tool's result.
-  const printed: Output[] = situation.setup.hasUI ? [] : [{ type: "print", text: shown }];
-  return adding(recordPlan({ ...state, submitted: true }, plan, "agent"), {
-    type: "tool_answer",
-    id,
-    text,
-    shown,
-  }, ...printed);
+  const { hasUI } = situation.setup;
+  return [
+    ...id === undefined ? [] : [{ type: "tool_answer", id, text, shown, format: "markdown" } as const],
+    // With no UI, nothing draws a tool's result.
+    ...id === undefined || !hasUI ? [{ type: "print", text: shown, format: "markdown" } as const] : [],
+    ...then === "review" && hasUI ? [raise({ type: "plan_review_opened" })] : [],
+  ];
 }

@@ -2,24 +2,39 @@
 import type { Blueprint } from "../loop/loop.ts";
 import { isWorking } from "../modes/mode.ts";
 import type { Notices } from "../notices/notice.ts";
-import type { Situation } from "../reducer.ts";
-import { digest, lines, oneLine } from "../util/text.ts";
-import { type Plan, planChanges } from "./plan.ts";
-import { type ApprovalState, openPlan } from "./state.ts";
+import type { EventOf, Situation } from "../reducer.ts";
+import { digest, fenced, lines, oneLine } from "../util/text.ts";
+import type { Plan } from "./plan.ts";
+import { type ApprovalState, isPending, isPlanning, openPlan } from "./state.ts";
 
 export const BUILD_PROMPT = "Build the approved plan.";
 
-export function showPlan(plan: Plan, before: Plan | undefined, { mode, working }: Situation): string {
-  const changes = before && planChanges(before, plan);
-  return lines(
-    plan.text,
-    changes &&
-      lines("", "## Changed since the last revision", ...changes.length > 0 ? changes : ["Nothing in its lists."]),
-    "",
-    `To approve, say "${
-      isWorking(mode) ? "build" : "go"
-    }": it will be built in ${working.mode} mode. Or /build --loop, or /plan-review.`,
+export function showPlan(
+  { text, changes, mentions }: EventOf<"plan_described">,
+  state: ApprovalState,
+  { mode, working }: Situation,
+): string {
+  const part = (title: string, body: string): string => `\n## ${title}\n${body}`;
+  const records = mentions.slice(0, 10).map(({ path, title, file }) =>
+    `- \`${oneLine(path, 200)}\`: ${title} (mentions \`${oneLine(file, 100)}\`)`
   );
+  const how = `say "${isPlanning(state, mode) ? "go" : "build"}": it will be built in ${
+    (isWorking(mode) ? mode : working).mode
+  } mode`;
+  return lines(
+    text,
+    records.length > 0 && part("Decisions that bear on it", lines(...records)),
+    changes &&
+      part("Changed since the last revision", changes.length > 0 ? fenced(lines(...changes)) : "Nothing in its lists."),
+    isPending(state) && `\nTo approve, ${how}. Or /build --loop, or /plan-review.`,
+  );
+}
+
+export function commentsPrompt({ steps }: Plan, comments: Readonly<Record<number, string>>): string {
+  const each = Object.entries(comments).map(([n, text]) =>
+    `- Step ${n} (${oneLine(steps[Number(n) - 1]!, 80)}): ${text}`
+  );
+  return lines("My comments on the plan:", ...each, "Revise it, and submit it again.");
 }
 
 export function planNotices(
@@ -28,13 +43,11 @@ export function planNotices(
   designing: boolean,
 ): Notices {
   const plan = openPlan(state);
-  const list = state.documents.map((path) => `- ${path}`).join("\n");
-  const documents = list !== "" && (mode.role === "planning" || designing)
-    ? {
-      key: digest(list),
-      text:
-        `[Decisions] These documents were written in arch mode. Read those that bear on the task, and keep to them:\n${list}`,
-    }
+  const { records = "" } = state;
+  const text =
+    `[Decisions] The project has these decision records. Read those that bear on the task, and keep to them:\n${records}`;
+  const documents = records !== "" && (mode.role === "planning" || designing)
+    ? { key: digest(records), text }
     : undefined;
   if (!plan) {
     const closed = { key: "closed", text: "[Plan] The earlier plan is finished or discarded.", optional: true };
@@ -44,10 +57,15 @@ export function planNotices(
     ? "[Plan] The user edited the plan. This text replaces every earlier version:"
     : "[Plan] The current plan:";
   const done = plan.ticked.length > 0 && `\nSteps done so far: ${plan.ticked.join(", ")}.`;
-  const status = plan.status === "pending" ? "[Plan] The plan awaits the user's approval." : lines(
-    "[Plan] The user has approved the plan. Build it as written, and tell them if you must depart from it.",
-    plan.steps.length > 0 && 'As you finish each step, call plan {action: "step", step: n}.',
-  );
+  const status = plan.status === "pending"
+    ? "[Plan] The plan awaits the user's approval. Do not build it before then."
+    : lines(
+      "[Plan] The user has approved the plan. Build it as written, and tell them if you must depart from it.",
+      plan.steps.length > 0 && 'As you finish each step, call plan {action: "step", step: n}.',
+      plan.file && `Its file, ${plan.file.path}, is ticked for you. Do not edit it.`,
+      plan.steps.length > 0 && plan.source !== "agent" &&
+        lines("Its steps, by number:", ...plan.steps.map((step, i) => `${i + 1}. ${oneLine(step, 50)}`)),
+    );
   const justWritten = inTurn && plan.source === "agent" && state.submitted;
   return {
     documents,
@@ -64,6 +82,7 @@ export function planNotices(
 export function planWidget(state: ApprovalState): string[] {
   const plan = openPlan(state);
   if (plan?.status !== "approved" || plan.steps.length === 0) return [];
+  if (state.checking) return [`Plan ${plan.ticked.length}/${plan.steps.length}: running its tests · Esc stops them`];
   const next = plan.steps.findIndex((_, i) => !plan.ticked.includes(i + 1));
   const first = Math.max(0, Math.min(next - 1, plan.steps.length - 5));
   const steps = plan.steps.slice(first, first + 5).map((step, i) => {

@@ -1,8 +1,10 @@
 /** What a typed message does to the mode and the plan. */
 import { flagForbids, HELD_BY_FLAG } from "../modes/flag.ts";
+import { isWorking } from "../modes/mode.ts";
 import type { Signal } from "../protocol/signal.ts";
-import { ask, inform, type Output, raise, type Situation } from "../reducer.ts";
-import { questionIn, readApproval, readOrder } from "./reader.ts";
+import { APPROVE, ask, inform, type Output, raise, type Situation } from "../reducer.ts";
+import { oneLine } from "../util/text.ts";
+import { questionIn, readApproval, type Reading, readOrder } from "./reader.ts";
 import { type ApprovalState, isPlanning, latestId } from "./state.ts";
 
 export function letThrough(id: string): Output {
@@ -26,28 +28,39 @@ export function heard(state: ApprovalState, id: string, text: string, situation:
   }
   if (flagForbids(situation, working)) return hint(HELD_BY_FLAG);
   if (inTurn && planning) return hint('Still planning: the agent has not finished. Read its answer, then say "go".');
-  if (reading.type === "approval") {
+  if (reading.type === "approval" || reading.type === "rider") {
     if (!answered) {
       return state.plan?.status === "pending"
         ? hint('Still planning. To approve the earlier plan, say "build".')
         : [letThrough(id)];
     }
-    const question = state.submitted ? "none" : questionIn(state.replies.at(-1)!);
-    const mayBeAnswer = reading.strength === "yes"
-      ? question !== "none"
-      : reading.strength === "go" && question === "other";
-    if (mayBeAnswer) {
-      if (!setup.hasUI) return hint('Still planning: that may answer the agent\'s question. To approve, say "build".');
+    const doubt = doubtAbout(reading, state);
+    if (doubt && !setup.hasUI) return hint('Still planning: that is no plain approval. To approve, say "build".');
+    if (doubt) {
       const answer = (approved: boolean): Signal => ({
         type: "approval_answered",
         id,
         approved,
         plan: latestId(state),
       });
-      const title = `Approve the plan and build in ${working.mode} mode?`;
-      const message = "The agent asked a question. Choose No if you were only answering it.";
-      return [ask({ type: "confirm", title, message, yes: answer(true), no: answer(false) })];
+      const title = `${APPROVE} in ${(isWorking(mode) ? mode : working).mode} mode${
+        reading.type === "rider" ? ", with your note" : ""
+      }?`;
+      return [ask({ type: "confirm", title, message: doubt, yes: answer(true), no: answer(false) })];
     }
   }
   return [raise({ type: "build_asked", task: "", typed: true }), letThrough(id)];
+}
+
+/** Why the user is asked before these words approve, if they are. */
+function doubtAbout(
+  reading: Extract<Reading, { type: "approval" | "rider" }>,
+  { submitted, replies }: ApprovalState,
+): string | undefined {
+  if (reading.type === "rider") return `The note: ${oneLine(reading.note, 400)}\nChoose No to keep planning.`;
+  const question = submitted ? "none" : questionIn(replies.at(-1)!);
+  const mayBeAnswer = reading.strength === "yes"
+    ? question !== "none"
+    : reading.strength === "go" && question === "other";
+  return mayBeAnswer ? "The agent asked a question. Choose No if you were only answering it." : undefined;
 }

@@ -5,12 +5,13 @@
  * under the mode of the moment at which it comes, and no answer lifts a parent's ceiling.
  */
 import { flagForbids, HELD_BY_FLAG } from "../modes/flag.ts";
-import { isWorking } from "../modes/mode.ts";
+import { findMode, isWorking } from "../modes/mode.ts";
 import type { Entry } from "../protocol/entry.ts";
 import type { Signal } from "../protocol/signal.ts";
 import {
   adding,
   andThen,
+  APPROVE,
   ask,
   complain,
   type Event,
@@ -118,7 +119,7 @@ function gate(state: GuardState, { id, call, check }: Asked, situation: Situatio
   const reply = (verdict: Verdict): Step<GuardState> => [state, [{ type: "verdict", id, verdict }]];
   if (check && !check.guarded) return reply({ type: "allow" });
   if (situation.iterationEnded && !check && call.tool !== "plan") return reply(final(ITERATION_ENDED));
-  const verdict = judge(state, call, situation);
+  const verdict = judge(state, call, { ...situation, mode: findMode(situation.config, check?.mode) ?? situation.mode });
   const needsJail = verdict.type === "jail" || (verdict.type === "block" && verdict.appeal === "split");
   if (needsJail && !state.jail) {
     const probe: Output[] = state.unprobed.length === 0 ? [{ type: "probe_jail" }] : [];
@@ -140,12 +141,13 @@ function askNext(state: GuardState, situation: Situation): Step<GuardState> {
     const again = gate({ ...state, queue: rest }, head, situation);
     return andThen(again, (next) => askNext(next, situation));
   }
-  const { mode, working, setup } = situation;
-  const pick = (choice: "block" | "once" | "session" | "switch"): Signal => ({
+  const { mode, working, setup, pendingPlan } = situation;
+  const pick = (choice: EventOf<"block_answered">["choice"]): Signal => ({
     type: "block_answered",
     id,
     choice,
     mode: mode.mode,
+    plan: pendingPlan,
   });
   const choices = [
     { label: "Block", signal: pick("block") },
@@ -153,8 +155,12 @@ function askNext(state: GuardState, situation: Situation): Step<GuardState> {
     ...verdict.grant
       ? [{ label: `Allow for this session: ${describeGrant(verdict.grant, setup)}`, signal: pick("session") }]
       : [],
+    ...pendingPlan === undefined ? [] : [{ label: APPROVE, signal: pick("approve") }],
     ...working.mode !== mode.mode && !isWorking(mode)
-      ? [{ label: `Switch to ${working.mode} mode`, signal: pick("switch") }]
+      ? [{
+        label: `Switch to ${working.mode} mode${pendingPlan === undefined ? "" : ", with the plan unapproved"}`,
+        signal: pick("switch"),
+      }]
       : [],
   ];
   const whole = call.text !== undefined && !verdict.fault.includes(call.text) && `\n${clip(call.text, 1500)}`;
@@ -179,6 +185,7 @@ function answered(
     return [state, [moved]];
   }
   if (event.choice === "switch") return [state, [raise({ type: "mode_named", name: "build" }), moved]];
+  if (event.choice === "approve") return [state, [raise({ type: "build_asked", task: "", plan: event.plan }), moved]];
   if (event.choice === "session") {
     return adding(verdict.grant ? grant(state, { ...verdict.grant, mode: event.mode }) : [state, []], moved);
   }

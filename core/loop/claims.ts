@@ -1,5 +1,5 @@
 /** When an iteration counts as a claim of "done", and what becomes of what the proofs find. */
-import { plannedPaths } from "../approval/plan.ts";
+import { sayOf } from "../approval/plan.ts";
 import { judgeDone } from "../proof/judgement.ts";
 import type { Finding, Outcome, Proof, Standing } from "../proof/proof.ts";
 import type { Effect } from "../protocol/effect.ts";
@@ -55,11 +55,20 @@ export function standingFindings({ loops }: LoopState, current: Loop): Standing 
     };
 }
 
-export function proofRequest(state: LoopState, run: Underway, from: string, to: string, { plan }: Situation): Effect {
+export function proofRequest(
+  state: LoopState,
+  run: Underway,
+  from: string,
+  to: string,
+  { plan, setup }: Situation,
+): Effect {
   const loop = loopOf(state, run);
   const { mayChange, keepGreen, aim } = run.options;
-  const planFiles = plan !== undefined && plan.id === loop.plan ? plannedPaths(plan) : undefined;
-  const say = { mayChange, keepGreen: keepGreen || aim !== undefined, planFiles };
+  const say = {
+    mayChange,
+    keepGreen: keepGreen || aim !== undefined,
+    ...plan !== undefined && plan.id === loop.plan && sayOf(plan, setup),
+  };
   return {
     type: "prove",
     run: run.id,

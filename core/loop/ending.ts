@@ -66,17 +66,25 @@ export function neverStarted({ request }: RunBase, { reason }: Outcome): Output 
 }
 
 export function recordEnd(state: LoopState, run: Underway, outcome: Outcome, situation: Situation): Step<LoopState> {
-  const used = usageOf(run, situation.now);
-  return andThen(
-    conclude({ ...state, reportDue: run.loop }, loopOf(state, run), outcome, used),
-    (next) => reportIfDue(next, situation),
+  return conclude(
+    { ...state, reportDue: run.loop },
+    loopOf(state, run),
+    outcome,
+    usageOf(run, situation.now),
+    situation,
   );
 }
 
-export function conclude(state: LoopState, { id, plan }: Loop, outcome: Outcome, used?: Usage): Step<LoopState> {
+export function conclude(
+  state: LoopState,
+  { id, plan }: Loop,
+  outcome: Outcome,
+  used: Usage | undefined,
+  situation: Situation,
+): Step<LoopState> {
   return adding(
-    record(state, { type: "loop_end", id, outcome, used }),
-    ...outcome.kind === "done" && plan !== undefined ? [raise({ type: "plan_proved", plan })] : [],
+    andThen(record(state, { type: "loop_end", id, outcome, used }), (next) => reportIfDue(next, situation)),
+    ...plan === undefined ? [] : [raise({ type: "plan_looped", plan, isDone: outcome.kind === "done" })],
     raise({ type: "outcome_reached", subject: `loop ${id}`, code: EXIT_CODES[outcome.kind] }),
   );
 }

@@ -102,12 +102,12 @@ export function diffRead(state: LoopState, { purpose, diff }: EventOf<"diff_read
 export function accepted(
   state: LoopState,
   { loop: id, n }: EventOf<"loop_accepted">,
-  { looping }: Situation,
+  situation: Situation,
 ): Step<LoopState> {
   const loop = findLoop(state, id);
-  if (looping || loop?.outcome?.kind !== "review" || loop.iterations.length !== n) {
+  if (situation.looping || loop?.outcome?.kind !== "review" || loop.iterations.length !== n) {
     return [state, [complain(`Loop ${id} has moved on since that dialog opened. Nothing was accepted.`)]];
   }
   const outcome: Outcome = { ...loop.outcome, kind: "done", reason: "you accepted its findings" };
-  return adding(conclude(state, loop, outcome, loop.used), inform(`${headline(loop, outcome)}.`));
+  return adding(conclude(state, loop, outcome, loop.used, situation), inform(`${headline(loop, outcome)}.`));
 }

@@ -23,6 +23,8 @@ export type Check = {
   readonly guarded: boolean;
   /** A script that it names by path must exist already. Otherwise the loop may be yet to write it. */
   readonly needsScripts?: boolean;
+  /** The mode that it will run in, if that is not the one in force. */
+  readonly mode?: string;
 };
 
 /** How a check went. `summary` is a few words, such as `exit 1`; `tail` has a failure's tests, or the end of its output. */

@@ -1,8 +1,20 @@
 /** What stands between the user's request and a run. */
 import { isReadOnly, isWorking } from "../modes/mode.ts";
 import type { Signal } from "../protocol/signal.ts";
-import { adding, ask, complain, inform, type Output, raise, type Situation, type Step, warn } from "../reducer.ts";
+import {
+  adding,
+  APPROVE,
+  ask,
+  complain,
+  inform,
+  type Output,
+  raise,
+  type Situation,
+  type Step,
+  warn,
+} from "../reducer.ts";
 import { FAILED } from "../session/exit_code.ts";
+import type { Setup } from "../session/setup.ts";
 import { maxOf } from "./limits.ts";
 import type { LoopRequest } from "./loop.ts";
 import { start } from "./machine.ts";
@@ -15,7 +27,7 @@ export function refusal(reason: string): Output[] {
 }
 
 /** Why no loop can start now, whatever it is. */
-export function obstacle({ run }: LoopState, { setup }: Situation): string | undefined {
+export function obstacle({ run }: LoopState, setup: Setup): string | undefined {
   if (setup.isChild) return "A subagent cannot run loops.";
   if (setup.noLoops) return setup.noLoops;
   return run && "A loop is already under way. Pause it with /loop-stop first.";
@@ -24,7 +36,8 @@ export function obstacle({ run }: LoopState, { setup }: Situation): string | und
 export function requested(state: LoopState, given: LoopRequest, situation: Situation): Step<LoopState> {
   const id = given.kind === "resume" ? given.id ?? state.latest : undefined;
   const loop = findLoop(state, id);
-  const fault = obstacle(state, situation) ?? (given.kind === "resume" && !loop ? noSuchLoop(state, id) : undefined);
+  const fault = obstacle(state, situation.setup) ??
+    (given.kind === "resume" && !loop ? noSuchLoop(state, id) : undefined);
   if (fault) return [state, refusal(fault)];
   const request = given.kind === "resume" ? { ...given, id } : given;
   if (request.kind !== "design" && !request.confirmed && !isWorking(situation.mode)) {
@@ -49,23 +62,31 @@ export function requested(state: LoopState, given: LoopRequest, situation: Situa
 }
 
 /** A loop never widens the mode. The user may, here. */
-function askFirst(request: LoopRequest, { mode, working, setup }: Situation): Output[] {
+function askFirst(request: LoopRequest, { mode, working, setup, pendingPlan }: Situation): Output[] {
   const limited = `${mode.mode} mode limits writes`;
   if (!setup.hasUI) {
     const how = setup.flagName ? `with ${setup.flagName} ${working.mode}` : `in ${working.mode} mode`;
     return refusal(`No loop started: ${limited}, and there is nobody to ask. Start the session ${how}.`);
   }
-  const stay: Signal = { type: "loop_requested", request: { ...request, confirmed: true } };
-  const leave: Signal = { ...stay, type: "loop_switch_confirmed" };
+  const stay = { type: "loop_requested", request: { ...request, confirmed: true } } as const;
+  const leave = { ...stay, type: "loop_switch_confirmed" } as const;
   const cancel: Signal = { type: "loop_refused", reason: `No loop started: ${limited}.` };
-  if (isReadOnly(mode)) {
+  if (isReadOnly(mode) && pendingPlan === undefined) {
     const title = `Switch to ${working.mode} mode and run the loop?`;
     const message = `A loop could change nothing in ${mode.mode} mode.`;
     return [ask({ type: "confirm", title, message, yes: leave, no: cancel })];
   }
   const choices = [
-    { label: `Switch to ${working.mode} mode and run the loop`, signal: leave },
-    { label: `Stay in ${mode.mode} mode and loop within its limits`, signal: stay },
+    ...pendingPlan === undefined
+      ? []
+      : [{ label: `${APPROVE}, with this loop`, signal: { ...leave, approves: pendingPlan } }],
+    {
+      label: `Switch to ${working.mode} mode and run the loop${
+        pendingPlan === undefined ? "" : ", with the plan unapproved"
+      }`,
+      signal: leave,
+    },
+    ...isReadOnly(mode) ? [] : [{ label: `Stay in ${mode.mode} mode and loop within its limits`, signal: stay }],
     { label: "Cancel", signal: cancel },
   ];
   return [ask({ type: "choose", title: `Run a loop? ${limited}.`, choices, dismissed: cancel })];

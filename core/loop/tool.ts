@@ -104,7 +104,7 @@ export function vetted(
     return adding(saved, { type: "tool_answer", id, text, shown: summary, endsTurn: true });
   }
   const answered = (granted: boolean): Signal => ({ type: "auto_start_answered", id, loop, granted });
-  if (!save.autoStart || !situation.setup.hasUI || obstacle(next, situation)) {
+  if (!save.autoStart || !situation.setup.hasUI || obstacle(next, situation.setup)) {
     return adding(saved, raise(answered(false)));
   }
   const title = `The agent wants to run loop ${loop}. Start it?`;

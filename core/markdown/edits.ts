@@ -21,14 +21,14 @@ function setBox(lines: string[], { at, box }: Step, ticked: boolean): void {
   if (isTicked(box) !== ticked) lines[at] = lines[at]!.replace(`[${box}]`, ticked ? "[x]" : "[ ]");
 }
 
-/** Ticks these steps. One that is not there, or has no checkbox, is passed over. */
-export function withTicks(markdown: string, names: readonly StepName[]): string {
+/** Ticks these steps, or takes their ticks away. One that is not there, or has no checkbox, is passed over. */
+export function withTicks(markdown: string, names: readonly StepName[], undone = false): string {
   const wanted = new Set(names.map(({ text, occurrence }) => `${occurrence} ${text}`));
   const counts = new Map<string, number>();
   return edit(markdown, ({ lines, steps }) => {
     for (const step of steps) {
       counts.set(step.text, (counts.get(step.text) ?? 0) + 1);
-      if (step.box && wanted.has(`${counts.get(step.text)} ${step.text}`)) setBox(lines, step, true);
+      if (step.box && wanted.has(`${counts.get(step.text)} ${step.text}`)) setBox(lines, step, !undone);
     }
   });
 }

@@ -1,7 +1,7 @@
 /** Markdown as marked reads it, told line by line, so that a line can be changed or shown without touching the others. */
 import { Lexer, type MarkedToken, type Token, Tokenizer, type Tokens } from "marked";
 import { printable } from "../util/text.ts";
-import type { Span, Style } from "./types.ts";
+import type { Style, StyledText } from "./types.ts";
 
 /** One line of the text. */
 export type Row = {
@@ -164,8 +164,8 @@ export function rowsOf(markdown: string): Row[] {
   return rows;
 }
 
-function spansOfTokens(tokens: readonly Token[], style?: Style): Span[] {
-  const span = (text: string, own = style): Span => own ? { text, style: own } : { text };
+function spansOfTokens(tokens: readonly Token[], style?: Style): StyledText[] {
+  const span = (text: string, own = style): StyledText => own ? { text, style: own } : { text };
   return (tokens as MarkedToken[]).flatMap((token) => {
     if (token.type === "codespan") return span(token.text, "code");
     if (token.type === "escape") return span(token.text);
@@ -186,11 +186,11 @@ function spansOfTokens(tokens: readonly Token[], style?: Style): Span[] {
 }
 
 /** A line's text in its styles. Marks that style it are dropped and nothing else is: a link shows where it leads. */
-export function spansOf(text: string, style?: Style): Span[] {
+export function spansOf(text: string, style?: Style): StyledText[] {
   const marks = text.match(/[*_[<~`]/g)?.length ?? 0;
   const isPlain = marks > MAX_MARKS || text.length > MAX_LINE * 5 || (marks === 0 && !text.includes("\\"));
   const tokens = isPlain ? [{ type: "text", raw: text }] : Lexer.lexInline(text, { gfm: false });
-  const spans: Span[] = [];
+  const spans: StyledText[] = [];
   for (const span of spansOfTokens(tokens, style)) {
     const last = spans.at(-1);
     if (last && last.style === span.style) last.text += span.text;

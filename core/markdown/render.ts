@@ -3,7 +3,7 @@ import { decodeMargin } from "./escapes.ts";
 import { type Row, rowsOf, spansOf } from "./lexer.ts";
 import { cellsOf, headingText, isHeading, partsOf } from "./rows.ts";
 import { isTicked } from "./steps.ts";
-import type { Line, Span } from "./types.ts";
+import type { Line, StyledText } from "./types.ts";
 
 /** A wider table would wrap, and then its padding only scatters it. */
 const MAX_TABLE_WIDTH = 76;
@@ -11,9 +11,9 @@ const MAX_TABLE_WIDTH = 76;
 const MAX_INDENT = 24;
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uff01-\uff60\p{Emoji_Presentation}]/gu;
 
-const muted = (text: string): Span => ({ text, style: "muted" });
+const muted = (text: string): StyledText => ({ text, style: "muted" });
 
-function line(lead: string, spans: readonly Span[]): Line {
+function line(lead: string, spans: readonly StyledText[]): Line {
   const indent = lead.replace(/[^│]/g, " ").slice(0, MAX_INDENT);
   return { indent, spans: [lead.trim() ? muted(lead) : { text: lead }, ...spans].filter(({ text }) => text) };
 }
@@ -31,7 +31,7 @@ function prose(row: Row): Line {
   return line(margin, [...state, ...spans]);
 }
 
-function widthOf(spans: readonly Span[]): number {
+function widthOf(spans: readonly StyledText[]): number {
   return [...spans.map(({ text }) => text).join("").replace(WIDE, "..")].length;
 }
 

@@ -25,8 +25,10 @@ export type ReadPlan = {
 /** A step, by what survives an edit of the file: its text, and which of the steps with that text it is, from 1. */
 export type StepName = { readonly text: string; readonly occurrence: number };
 
+/** How a stretch of text is drawn. */
 export type Style = "heading" | "bold" | "italic" | "code" | "muted" | "link";
-export type Span = { text: string; style?: Style };
+/** A stretch of text in one style. */
+export type StyledText = { text: string; style?: Style };
 
 /** A line for a terminal. Its spans hold its own margin and bullet; `indent` starts the rows that it wraps onto. */
-export type Line = { indent: string; spans: Span[] };
+export type Line = { indent: string; spans: StyledText[] };

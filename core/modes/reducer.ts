@@ -10,6 +10,7 @@ import {
   adding,
   andThen,
   answer,
+  APPROVE,
   ask,
   complain,
   type Event,
@@ -102,9 +103,11 @@ export const MODES = {
     if (state.current !== "arch") return [state, [inform(`Not in arch mode: the mode is ${state.current}.`)]];
     return [state, [raise({ type: "mode_named", name: findMode(state.config, state.beforeArch)?.mode ?? "build" })]];
   },
-  mode_picker_opened(state, _, { setup, config }) {
+  mode_picker_opened(state, _, { setup, config, pendingPlan }) {
     return [state, [
-      setup.hasUI ? picker(state) : inform(`Mode: ${state.current}. Name one of ${modeNames(config).join(", ")}.`),
+      setup.hasUI
+        ? picker(state, pendingPlan)
+        : inform(`Mode: ${state.current}. Name one of ${modeNames(config).join(", ")}.`),
     ]];
   },
   request_starting: (state, _, { mode }) =>
@@ -192,16 +195,24 @@ function restore(
   return adding(remember(base, next), ...outputs, ...said);
 }
 
-function picker({ config, current }: ModesState): Output {
+function picker({ config, current }: ModesState, plan: number | undefined): Output {
   const width = Math.max(...config.modes.map(({ mode }) => mode.length));
   const choices = config.modes.map(({ mode, description }) => ({
     label: `${mode.padEnd(width)}  ${oneLine(description, 72 - width)}`.trimEnd(),
     signal: { type: "mode_named", name: mode } as const,
   }));
-  return ask({ type: "choose", title: `Mode (now ${current})`, choices });
+  const approving = plan === undefined
+    ? []
+    : [{ label: APPROVE, signal: { type: "build_asked", task: "", start: true, plan } as const }];
+  return ask({ type: "choose", title: `Mode (now ${current})`, choices: [...choices, ...approving] });
 }
 
-function requestSwitch(state: ModesState, id: string, input: unknown, { setup }: Situation): Step<ModesState> {
+function requestSwitch(
+  state: ModesState,
+  id: string,
+  input: unknown,
+  { setup, pendingPlan: plan }: Situation,
+): Step<ModesState> {
   const given = readAs(SWITCH_INPUT, input);
   if (typeof given === "string") return [state, [reject(id, `${given} Mend the call and repeat it.`)]];
   const { mode: name, reason = "" } = given;
@@ -217,7 +228,15 @@ function requestSwitch(state: ModesState, id: string, input: unknown, { setup }:
   }
   const title = `Switch from ${state.current} to ${mode.mode} mode?`;
   const message = `The agent asks: ${oneLine(reason, 400)}`;
-  return [state, [ask({ type: "confirm", title, message, yes: answered(true), no: answered(false) })]];
+  if (plan === undefined || !isWorking(mode)) {
+    return [state, [ask({ type: "confirm", title, message, yes: answered(true), no: answered(false) })]];
+  }
+  const choices = [
+    { label: "No", signal: answered(false) },
+    { label: APPROVE, signal: { type: "switch_approved", id, name: mode.mode, plan } as const },
+    { label: "Switch, with the plan unapproved", signal: answered(true) },
+  ];
+  return [state, [ask({ type: "choose", title: `${title}\n${message}`, choices, dismissed: answered(false) })]];
 }
 
 function reconfigure(state: ModesState, config: Config): Step<ModesState> {

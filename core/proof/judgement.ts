@@ -2,7 +2,7 @@
 import type { CheckResult } from "../loop/loop.ts";
 import { lines, printable, shellQuote } from "../util/text.ts";
 import { EXIT_CODES, type Outcome, type Proof } from "./proof.ts";
-import { checkLine, OUTCOME_NAMES, proofLines } from "./wording.ts";
+import { OUTCOME_NAMES, proofLines, resultLines } from "./wording.ts";
 
 /** The verdict on a working tree. */
 export type Judgement = {
@@ -72,7 +72,7 @@ export function describeJudgement({ outcome, reason, checks, proofs }: Judgement
   const name = outcome === "failed" ? "not done" : OUTCOME_NAMES[outcome];
   return printable(lines(
     `${name[0]!.toUpperCase()}${name.slice(1)}: ${reason}`,
-    ...checks.flatMap((result) => [checkLine(result), result.tail !== "" && result.tail.replace(/^/gm, "    ")]),
+    ...checks.flatMap(resultLines),
     ...proofLines(proofs),
     ...adviceOn(proofs),
   ));

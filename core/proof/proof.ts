@@ -44,6 +44,8 @@ export type Say = {
   readonly keepGreen?: boolean;
   /** The files that an approved plan names. */
   readonly planFiles?: readonly string[];
+  /** Files whose change is no part of the work, such as the plan's own. */
+  readonly noWork?: readonly string[];
 };
 
 /** An earlier loop whose findings in these files still stand, and the snapshot from before it. */

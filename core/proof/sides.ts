@@ -6,6 +6,7 @@ import type { FileChange } from "../snapshots/snapshot.ts";
 import { globMatcher } from "../util/glob.ts";
 import { basename, isWithin } from "../util/path.ts";
 import { graftFor } from "./mixed_files.ts";
+import type { Say } from "./proof.ts";
 import { isScript, type Reached, type Texts } from "./reach.ts";
 import { TASK_FILES, tasksOf } from "./tasks.ts";
 
@@ -93,8 +94,8 @@ export function measures({ path, testSide }: SidedChange, { aim }: Sorting, befo
     [...aim.tasks].some((task) => old?.get(task) !== now?.get(task));
 }
 
-export function isWork({ path }: FileChange): boolean {
-  return !LITTER.test(path);
+export function isWork({ path }: FileChange, { noWork = [] }: Say): boolean {
+  return !LITTER.test(path) && !noWork.includes(path);
 }
 
 export function sortChanges(

@@ -21,6 +21,11 @@ export function checkLine({ command, passed, summary }: CheckResult): string {
   return `${passed ? "✓" : "✗"} ${oneLine(command, 200)}${summary === "passed" ? "" : ` (${summary})`}`;
 }
 
+/** A check's line, and under it why it failed. */
+export function resultLines(result: CheckResult): string[] {
+  return [checkLine(result), ...result.tail === "" ? [] : [result.tail.replace(/^/gm, "    ")]];
+}
+
 /** A line for each proof, and under it its findings and notes. */
 export function proofLines(proofs: readonly Proof[]): string[] {
   return proofs.flatMap(({ name, verdict, summary, findings, notes = [] }) => [

@@ -1,4 +1,5 @@
 /** All that the core can ask for. */
+import type { BuildOptions, Plan } from "../approval/plan.ts";
 import type { Rules, Verdict } from "../guard/rules.ts";
 import type { Check, Round } from "../loop/loop.ts";
 import type { LoopOptions } from "../loop/options.ts";
@@ -38,6 +39,7 @@ export type Reply =
     readonly failed?: boolean;
     /** What the user sees in place of the text. */
     readonly shown?: string;
+    readonly format?: "markdown";
     /** The agent need not be asked again. */
     readonly endsTurn?: boolean;
   };
@@ -64,7 +66,7 @@ export type View = {
   readonly style: Mode["border_style"];
   readonly plan: readonly string[];
   readonly loop: readonly string[];
-  /** A loop is under way: the clock must tick, and a process with no UI must stay. */
+  /** A loop or a plan's tests are under way: the clock must tick, and a process with no UI must stay. */
   readonly busy: boolean;
 };
 
@@ -97,6 +99,19 @@ export type UiEffect =
   | { readonly type: "open_dialog"; readonly dialog: number; readonly question: Question }
   | { readonly type: "close_dialog" };
 
+/** A file to write. `of` ties it to a plan: the digests of that plan, and of what the file says. */
+export type FileToSave = {
+  readonly path: string;
+  readonly text: string;
+  readonly overwrite: boolean;
+  readonly of?: { readonly plan: string; readonly seen: string };
+};
+
+/** What Markdown is read for: as the agent's plan in prose, or as the user's edit of a plan, maybe without one step. */
+export type ReadPurpose =
+  | { readonly type: "prose"; readonly digest: string }
+  | { readonly type: "edit"; readonly plan: number; readonly without?: number };
+
 /** What a diff is read for: to show a loop or its iteration `n`, or to accept a loop that had `n` iterations. */
 export type DiffPurpose = { readonly type: "show" | "accept"; readonly loop: number; readonly n?: number };
 
@@ -113,7 +128,12 @@ export type DiffPurpose = { readonly type: "show" | "accept"; readonly loop: num
  * | `save_file`, `save_blueprint` | `file_exists`, if it does and may not be overwritten |
  * | `load_blueprint` | `blueprint_loaded`, with a request or with what is wrong |
  * | `take_snapshot` | `snapshot_taken` |
- * | `compare_build` | `build_compared` |
+ * | `save_plan` | `file_exists`, or `plan_saved` |
+ * | `load_plan`, `read_plan`, `read_plan_file` | `plan_loaded`, `plan_read`, `plan_file_read` |
+ * | `describe_plan` | `plan_described` |
+ * | `find_records` | `records_found`, before the next `context_built` |
+ * | `vet_plan` | `plan_vetted` |
+ * | `check_build` | `build_checked` |
  * | `vet_checks` | `checks_vetted` |
  * | `run_checks` | `check_finished` for each in order, and then `checks_finished`; or `checks_failed` |
  * | `prove` | `proofs_finished` |
@@ -133,14 +153,49 @@ export type WorkspaceEffect =
   /** `named`: the user named the mode, and did not just start in it or cycle past it. */
   | { readonly type: "find_subagents"; readonly named: boolean }
   | { readonly type: "copy_agents"; readonly names: readonly string[] }
-  | { readonly type: "save_file"; readonly path: string; readonly text: string; readonly overwrite: boolean }
+  | FileToSave & { readonly type: "save_file" }
+  /** `plan` is the digest of the plan that is saved. */
+  | {
+    readonly type: "save_plan";
+    readonly path: string;
+    readonly text: string;
+    readonly ticked: readonly number[];
+    readonly plan: string;
+  }
+  | { readonly type: "load_plan"; readonly path: string; readonly build?: BuildOptions }
+  | { readonly type: "read_plan"; readonly text: string; readonly purpose: ReadPurpose }
+  | { readonly type: "read_plan_file"; readonly path: string; readonly by: Holder }
+  | {
+    readonly type: "tick_file";
+    readonly path: string;
+    readonly step: { readonly text: string; readonly occurrence: number };
+    readonly undone?: boolean;
+  }
+  /** `call` and `then` come back with the answer: the call that waits for it, and what follows. */
+  | {
+    readonly type: "describe_plan";
+    readonly plan: Plan;
+    readonly before?: Plan;
+    readonly call?: string;
+    readonly then?: "review";
+  }
+  | { readonly type: "find_records" }
+  | { readonly type: "remember_documents"; readonly paths: readonly string[] }
+  | { readonly type: "vet_plan"; readonly checks: readonly Check[] }
   | { readonly type: "save_blueprint"; readonly path: string; readonly content: Readonly<Record<string, unknown>> }
   | { readonly type: "load_blueprint"; readonly path: string; readonly options: LoopOptions }
   | { readonly type: "take_snapshot"; readonly occasion: Occasion; readonly point: Point }
   /** From now on the files are changed by this holder. That goes on the timeline, with a snapshot. */
   | { readonly type: "hand_over"; readonly to: Holder }
   | { readonly type: "cancel_snapshots" }
-  | { readonly type: "compare_build"; readonly plan: number; readonly snapshot?: string }
+  /** Nothing is run if the files are those of `unless`. */
+  | Round & {
+    readonly type: "check_build";
+    readonly plan: number;
+    readonly from?: string;
+    readonly unless?: string;
+    readonly say: Say;
+  }
   /** The command of an `aim` is run too, for the number before any work. */
   | Round & { readonly type: "vet_checks"; readonly vetting: number; readonly aim?: Check }
   /** `point` is what the snapshot after the checks stands for. */

@@ -4,7 +4,7 @@
  * Each entry is one fact, and its size does not depend on those before it. A reducer changes what must outlast a
  * restart only by replaying an entry, so the restored state is the live one.
  */
-import type { Plan } from "../approval/plan.ts";
+import type { Plan, PlanFile, PlanSource } from "../approval/plan.ts";
 import type { Grant } from "../guard/rules.ts";
 import type { Blueprint, CheckResult, Iteration, Usage } from "../loop/loop.ts";
 import type { LoopOptions } from "../loop/options.ts";
@@ -48,10 +48,19 @@ export type Entry =
   }
   | { readonly type: "cut"; readonly after: string }
   | { readonly type: "document"; readonly path: string }
-  | { readonly type: "plan"; readonly id: number; readonly plan: Plan; readonly source: "agent" | "prose" | "user" }
+  | {
+    readonly type: "plan";
+    readonly id: number;
+    readonly plan: Plan;
+    readonly source: PlanSource;
+    readonly ticked?: readonly number[];
+    /** It takes the place of the plan before it, whose baseline and file it keeps. */
+    readonly revises?: boolean;
+  }
+  | { readonly type: "plan_file"; readonly id: number; readonly file: PlanFile }
   | { readonly type: "plan_status"; readonly id: number; readonly status: "approved" | "closed" }
   | { readonly type: "plan_baseline"; readonly id: number; readonly snapshot: string }
-  | { readonly type: "plan_step"; readonly id: number; readonly step: number }
+  | { readonly type: "plan_step"; readonly id: number; readonly step: number; readonly undone?: boolean }
   | {
     readonly type: "loop";
     readonly id: number;
@@ -143,11 +152,12 @@ const SCHEMAS: { readonly [Type in Entry["type"]]: Schema<Omit<Extract<Entry, { 
   plan: object({
     id: INTEGER,
     plan: object({ goal: STRING, text: STRING, ...LISTS }),
-    source: oneOf("agent", "prose", "user"),
-  }),
+    source: oneOf("agent", "prose", "user", "file"),
+  }, { ticked: listOf(INTEGER), revises: BOOLEAN }),
+  plan_file: object({ id: INTEGER, file: object({ path: STRING, seen: STRING }, { tainted: BOOLEAN }) }),
   plan_status: object({ id: INTEGER, status: oneOf("approved", "closed") }),
   plan_baseline: object({ id: INTEGER, snapshot: STRING }),
-  plan_step: object({ id: INTEGER, step: INTEGER }),
+  plan_step: object({ id: INTEGER, step: INTEGER }, { undone: BOOLEAN }),
   loop: object({ id: INTEGER, blueprint: BLUEPRINT, options: OPTIONS }, {
     snapshot: STRING,
     plan: INTEGER,

@@ -1,14 +1,15 @@
 /** All that a host may send. An input says what happened, and carries the facts that the core cannot look up. */
+import type { Build, BuildOptions, PlanReading } from "../approval/plan.ts";
 import type { Classification } from "../bash/command.ts";
 import type { Jail, ToolCall } from "../guard/rules.ts";
 import type { Check, CheckResult, LoopRequest } from "../loop/loop.ts";
 import type { Config, ConfigResult, ModelChoice } from "../modes/mode.ts";
 import type { Proof } from "../proof/proof.ts";
 import type { Destination, Listing } from "../rewind/rewind.ts";
-import type { Mark, Occasion, TreeState } from "../rewind/timeline.ts";
+import type { Holder, Mark, Occasion, TreeState } from "../rewind/timeline.ts";
 import type { Setup } from "../session/setup.ts";
 import type { ChangedLines, FileChange } from "../snapshots/snapshot.ts";
-import type { DiffPurpose } from "./effect.ts";
+import type { DiffPurpose, FileToSave, ReadPurpose } from "./effect.ts";
 
 /** Something that happened, with its time in milliseconds. Without a time, the clock stands still. */
 export type Input = (SessionInput | UserInput | AgentInput | Answer) & {
@@ -121,10 +122,37 @@ export type Answer =
     readonly missing: readonly string[];
     readonly named: boolean;
   }
-  | { readonly type: "file_exists"; readonly path: string; readonly text: string }
+  | { readonly type: "file_exists"; readonly save: FileToSave }
+  | { readonly type: "plan_saved"; readonly path: string; readonly plan: string; readonly seen: string }
+  /** A reading that is text says what is wrong with the file. */
+  | {
+    readonly type: "plan_loaded";
+    readonly path: string;
+    readonly reading: PlanReading | string;
+    readonly build?: BuildOptions;
+  }
+  | { readonly type: "plan_read"; readonly purpose: ReadPurpose; readonly reading: PlanReading }
+  /** A host also sends this, by `user`, before anything that the user types while a plan has a file. */
+  | {
+    readonly type: "plan_file_read";
+    readonly path: string;
+    readonly reading: PlanReading | string;
+    readonly by: Holder;
+  }
+  | {
+    readonly type: "plan_described";
+    readonly text: string;
+    readonly changes?: readonly string[];
+    /** The decision records that mention one of its files. */
+    readonly mentions: readonly { readonly path: string; readonly title: string; readonly file: string }[];
+    readonly call?: string;
+    readonly then?: "review";
+  }
+  | { readonly type: "records_found"; readonly records: string }
+  | { readonly type: "plan_vetted"; readonly faults: readonly string[] }
   | { readonly type: "blueprint_loaded"; readonly request: LoopRequest | string }
   | { readonly type: "snapshot_taken"; readonly occasion: Occasion; readonly tree: TreeState }
-  | { readonly type: "build_compared"; readonly plan: number; readonly changes?: readonly FileChange[] }
+  | { readonly type: "build_checked"; readonly plan: number; readonly build?: Build }
   | {
     readonly type: "checks_vetted";
     readonly vetting: number;
@@ -185,10 +213,17 @@ const REQUIRED: { readonly [Type in Input["type"]]: readonly (keyof Extract<Inpu
   status_gathered: ["tools", "jail", "snapshots"],
   command_classified: ["command", "jail"],
   subagents_found: ["missing", "named"],
-  file_exists: ["path", "text"],
+  file_exists: ["save"],
+  plan_saved: ["path", "plan", "seen"],
+  plan_loaded: ["path", "reading"],
+  plan_read: ["purpose", "reading"],
+  plan_file_read: ["path", "reading", "by"],
+  plan_described: ["text", "mentions"],
+  records_found: ["records"],
+  plan_vetted: ["faults"],
   blueprint_loaded: ["request"],
   snapshot_taken: ["occasion", "tree"],
-  build_compared: ["plan"],
+  build_checked: ["plan"],
   checks_vetted: ["vetting", "faults"],
   check_finished: ["run", "result"],
   checks_finished: ["run", "before", "after"],

@@ -1,10 +1,12 @@
 /** What the reducers tell each other. A signal never leaves `step`, and no host may send one. */
+import type { PlanReading } from "../approval/plan.ts";
 import type { LoopRequest } from "../loop/loop.ts";
 import type { LoopOptions } from "../loop/options.ts";
 import type { ConfigResult } from "../modes/mode.ts";
 import type { Notices } from "../notices/notice.ts";
 import type { Destination, Listing } from "../rewind/rewind.ts";
 import type { Span } from "../rewind/timeline.ts";
+import type { FileToSave } from "./effect.ts";
 import type { Entry } from "./entry.ts";
 import type { MessageRef } from "./input.ts";
 
@@ -31,7 +33,7 @@ export type Dialog =
     readonly type: "ask_text";
     readonly title: string;
     readonly draft?: string;
-    readonly signal: Extract<Signal, { type: "plan_edited" | "question_answered" }>;
+    readonly signal: Extract<Signal, { type: "review_chosen" | "question_answered" }>;
   };
 
 /** A question of the `questionnaire` tool. */
@@ -64,7 +66,7 @@ export type SessionSignal =
   | { readonly type: "dialog_refused"; readonly title: string }
   /** The latest outcome of something that counts for the exit code. */
   | { readonly type: "outcome_reached"; readonly subject: string; readonly code: number }
-  | { readonly type: "overwrite_confirmed"; readonly path: string; readonly text: string }
+  | { readonly type: "overwrite_confirmed"; readonly save: FileToSave }
   | {
     readonly type: "question_answered";
     readonly id: string;
@@ -90,12 +92,29 @@ export type GuardSignal =
   | {
     readonly type: "block_answered";
     readonly id: string;
-    readonly choice: "block" | "once" | "session" | "switch";
-    /** The mode that the dialog spoke of. */
+    readonly choice: "block" | "once" | "session" | "switch" | "approve";
+    /** The mode and the plan that the dialog spoke of. */
     readonly mode: string;
+    readonly plan?: number;
   }
   | { readonly type: "queue_moved" }
   | { readonly type: "allowance_given"; readonly words: string };
+
+/** What the user does in `/plan-review`. */
+export type ReviewAction =
+  | "edit"
+  | "edited"
+  | "steps"
+  | "step"
+  | "comment"
+  | "commented"
+  | "tick"
+  | "drop"
+  | "send"
+  | "modes"
+  | "mode"
+  | "close"
+  | "discard";
 
 /** About plans and their approval. */
 export type PlanSignal =
@@ -112,23 +131,32 @@ export type PlanSignal =
     readonly typed?: boolean;
     /** The plan that a dialog showed. */
     readonly plan?: number;
+    /** The plan comes from this file. */
+    readonly loaded?: PlanReading & { readonly path: string };
+    /** The mode that builds, if the user chose one. */
+    readonly mode?: string;
   }
-  | { readonly type: "plan_approved" }
   | { readonly type: "plan_review_opened" }
-  | { readonly type: "plan_edit_opened" }
-  | { readonly type: "plan_edited"; readonly plan: number; readonly text?: string }
-  | { readonly type: "plan_discarded"; readonly plan: number }
+  | {
+    readonly type: "review_chosen";
+    readonly plan: number;
+    readonly action: ReviewAction;
+    readonly step?: number;
+    readonly text?: string;
+  }
+  /** The agent asked for a mode, and the user answered by approving the plan. */
+  | { readonly type: "switch_approved"; readonly id: string; readonly name: string; readonly plan: number }
   | { readonly type: "plan_save_asked"; readonly path: string };
 
 /** About loops and rewinds. */
 export type LoopSignal =
   | { readonly type: "loop_requested"; readonly request: LoopRequest }
   /** The user agreed to go to the working mode for this loop. */
-  | { readonly type: "loop_switch_confirmed"; readonly request: LoopRequest }
+  | { readonly type: "loop_switch_confirmed"; readonly request: LoopRequest; readonly approves?: number }
   | { readonly type: "loop_refused"; readonly reason: string }
   | { readonly type: "auto_start_answered"; readonly id: string; readonly loop: number; readonly granted: boolean }
-  /** The loop that builds this plan is done. */
-  | { readonly type: "plan_proved"; readonly plan: number }
+  /** The loop that builds this plan has ended. */
+  | { readonly type: "plan_looped"; readonly plan: number; readonly isDone: boolean }
   | { readonly type: "loop_stopped"; readonly reason: string; readonly asked?: boolean }
   | { readonly type: "loops_asked"; readonly what: "list" | "next" | "save"; readonly args: string }
   | { readonly type: "diff_asked"; readonly args: string }

@@ -1,6 +1,7 @@
 /** The slash commands and the loop prefixes: their names, and what each one's text comes to. */
 import type { LoopRequest } from "../loop/loop.ts";
-import { optionNames, parseOptions } from "../loop/option_text.ts";
+import { optionNames, type ParsedOptions, parseOptions } from "../loop/option_text.ts";
+import { NO_OPTIONS } from "../loop/options.ts";
 import { draftPrompt } from "../loop/wording.ts";
 import type { Config } from "../modes/mode.ts";
 import type { Signal } from "../protocol/signal.ts";
@@ -60,19 +61,26 @@ function designing(kind: "design" | "run", args: string): Signal {
   return { type: "loop_requested", request: { kind, objective: parsed.text, options: parsed.options } };
 }
 
-function build(args: string): Signal {
+/** The argument is a file only if it is one `.md` path and nothing else. */
+function planPathIn(text: string): string | undefined {
+  return /^@?(\S+\.md|"[^"\n]+\.md"|'[^'\n]+\.md')$/i.test(text) ? pathIn(text) : undefined;
+}
+
+function build(args: string): Output {
   // A task may speak of other programs' options, so ours are looked for only if one of the two is there.
-  if (!args.startsWith("--") && !optionNames(args).some((name) => name === "loop" || name === "fresh")) {
-    return { type: "build_asked", task: args };
-  }
-  const parsed = parseOptions(args, ["loop"]);
-  if (parsed.error !== undefined) return refused(parsed.error);
+  const hasOptions = args.startsWith("--") || optionNames(args).some((name) => name === "loop" || name === "fresh");
+  const parsed: ParsedOptions = hasOptions
+    ? parseOptions(args, ["loop"])
+    : { text: args, options: NO_OPTIONS, flags: [] };
+  if (parsed.error !== undefined) return raise(refused(parsed.error));
   const { text: task, options, flags } = parsed;
-  if (flags.includes("loop")) return { type: "build_asked", task, loop: options };
-  const stray = flags.find((flag) => flag !== "fresh");
-  return stray
-    ? refused(`--${stray} needs --loop.`)
-    : { type: "build_asked", task, fresh: options.fresh, start: options.fresh };
+  const stray = flags.includes("loop") ? undefined : flags.find((flag) => flag !== "fresh");
+  if (stray) return raise(refused(`--${stray} needs --loop.`));
+  const how = flags.includes("loop") ? { loop: options } : { fresh: options.fresh };
+  const path = planPathIn(task);
+  return path
+    ? { type: "load_plan", path, build: how }
+    : raise({ type: "build_asked", task, start: how.fresh, ...how });
 }
 
 function start(args: string): Output[] {
@@ -94,10 +102,16 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   mode: MODE,
   modes: MODE,
   plan: switching("Plan, read-only: /plan [task]", "plan"),
-  build: raising("Approve the plan and build: /build [--loop] [--fresh] [task]", build),
+  build: {
+    description: "Approve the plan and build: /build [--loop] [--fresh] [task or plan.md]",
+    run: (args) => [build(args)],
+  },
   arch: switching("Understand or design the architecture: /arch [topic]", "arch"),
   "arch-off": raising("Go back to the mode before arch", () => ({ type: "arch_left" })),
-  "plan-review": raising("Build, edit or discard the plan", () => ({ type: "plan_review_opened" })),
+  "plan-review": {
+    description: "Build, edit or close the plan: /plan-review [plan.md]",
+    run: (args) => [args === "" ? raise({ type: "plan_review_opened" }) : { type: "load_plan", path: pathIn(args) }],
+  },
   "plan-save": raising(
     "Write the plan as Markdown: /plan-save [path]",
     (args) => ({ type: "plan_save_asked", path: pathIn(args) }),

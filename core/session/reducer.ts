@@ -46,10 +46,11 @@ export const SESSION = {
     return [{ ...state, codes }, [{ type: "exit_code", code: worstOf(Object.values(codes)) }]];
   },
 
-  file_exists(state, { path, text }, { setup }) {
+  file_exists(state, { save }, { setup }) {
+    const { path } = save;
     if (!setup.hasUI) return [state, [complain(`${path} exists, and was not overwritten. Give another path.`)]];
-    const yes: Signal = { type: "overwrite_confirmed", path, text };
+    const yes: Signal = { type: "overwrite_confirmed", save };
     return [state, [ask({ type: "confirm", title: `Overwrite ${path}?`, message: "The file exists.", yes })]];
   },
-  overwrite_confirmed: (state, { path, text }) => [state, [{ type: "save_file", path, text, overwrite: true }]],
+  overwrite_confirmed: (state, { save }) => [state, [{ ...save, type: "save_file", overwrite: true }]],
 } satisfies Handlers<SessionState>;

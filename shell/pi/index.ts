@@ -5,8 +5,8 @@ import { Agent } from "./agent.ts";
 import { beforeCompact, countCompaction } from "./compaction.ts";
 import { findConflicts } from "./conflicts.ts";
 import { onCommand, onInput } from "./input.ts";
+import { formatted } from "./markdown.ts";
 import { CONFIG_FOLDER, dataFolder, editedModes, piFiles } from "./own_files.ts";
-import { textComponent } from "./render.ts";
 import { isSubagent, usedByTool } from "./subagents.ts";
 import { registerTools } from "./tools.ts";
 import { historyOf, lineageOf, refOf, REPORT, storeOf, withNotices, withoutReports } from "./transcript.ts";
@@ -68,15 +68,18 @@ export default function gearbox(pi: Pi): void {
   /** Brings the core up to date before it hears from the user. */
   async function beforeUser(ctx: Context): Promise<Session> {
     const current = await use(ctx);
-    if (!current.ui.view?.busy) current.turns.catchUp();
+    if (!current.runtime.state.loops.run) current.turns.catchUp();
+    // With no UI, Pi goes on or quits as soon as the agent rests, while the plan's tests may be yet to run.
+    if (!ctx.hasUI && !current.runtime.state.session.inTurn && !current.runtime.state.loops.run) {
+      await current.runtime.atRest();
+    }
     return current;
   }
 
   registerFlags(pi);
-  pi.registerMessageRenderer(
+  pi.registerMessageRenderer<{ format?: string }>(
     REPORT,
-    ({ content, details }, _options, theme) =>
-      textComponent(String(content), theme, 1, (details as { format?: string } | undefined)?.format),
+    ({ content, details }, _options, theme) => formatted(String(content), details?.format, theme, 1),
   );
   for (const [name, { description }] of Object.entries(COMMANDS)) {
     pi.registerCommand(name, {

@@ -28,7 +28,7 @@ function finish({ ctx, runtime }: PiSession): Promise<void> {
 export async function onCommand(session: PiSession, agent: Agent, name: string, args: string): Promise<void> {
   const text = `/${name} ${args}`;
   const parts = takeApart(text);
-  if (parts.attachment === "") session.runtime.command(name, args);
+  if (parts.attachment === "") await session.runtime.command(name, args);
   else if ((await dispatch(session, agent, parts, [])).action === "continue") {
     agent.attached = [];
     session.runtime.send({ type: "turn_started" });
@@ -53,7 +53,7 @@ async function dispatch(
   const isCommand = Object.hasOwn(COMMANDS, name);
   const before = agent.attached;
   agent.attached = [...attachment === "" ? [] : [{ type: "text" as const, text: attachment }], ...images];
-  if (isCommand) runtime.command(name, args);
+  if (isCommand) await runtime.command(name, args);
   const consumed = isCommand || await runtime.typed(words);
   if (!consumed) agent.attached = runtime.state.loops.run ? before : [];
   await (consumed ? finish(session) : runtime.idle());

@@ -6,8 +6,15 @@
  * @module
  */
 
+import type { Line } from "../../core/markdown/types.ts";
+
 export { Runtime } from "./runtime.ts";
 export type { Admission } from "./gate.ts";
 export type { AgentPort, Host, StorePort, UiPort } from "./ports.ts";
 export { expandHome, realPath } from "./disk.ts";
 export { type ProveRequest, proveWork } from "./proof/standalone.ts";
+
+/** Loads the function that turns Markdown, such as a plan, into styled lines for a terminal. */
+export async function loadMarkdown(): Promise<(text: string) => Line[]> {
+  return (await import("../../core/markdown/render.ts")).renderMarkdown;
+}

@@ -3,6 +3,7 @@ import process from "node:process";
 import { CEILING_VARIABLE, writeCeilings } from "../../core/modes/inheritance.ts";
 import type { Effect, Question, Reply, View } from "../../core/protocol/effect.ts";
 import { writeEntry } from "../../core/protocol/entry.ts";
+import { planFileToRead } from "../../core/state.ts";
 import { oneLine, printable } from "../../core/util/text.ts";
 import { ChildUsage } from "./child_usage.ts";
 import { ConfigFiles } from "./config_files.ts";
@@ -95,7 +96,16 @@ export class Performer {
       hand_over: inWorkspace,
       cancel_snapshots: (effect) => this.loaded && inWorkspace(effect),
       read_timeline: inWorkspace,
-      compare_build: inWorkspace,
+      read_plan: inWorkspace,
+      load_plan: inWorkspace,
+      save_plan: inWorkspace,
+      tick_file: inWorkspace,
+      read_plan_file: inWorkspace,
+      describe_plan: inWorkspace,
+      find_records: inWorkspace,
+      remember_documents: inWorkspace,
+      vet_plan: inWorkspace,
+      check_build: inWorkspace,
       vet_checks: inWorkspace,
       run_checks: inWorkspace,
       cancel_checks: inWorkspace,
@@ -118,6 +128,17 @@ export class Performer {
     // The rest of the step that is under way may yet ask for one.
     await Promise.resolve();
     await this.loaded?.then(({ snapshots }) => snapshots.taken);
+  }
+
+  /** Resolves when the plans and records that the core has asked for are read. */
+  async plansRead(): Promise<void> {
+    await this.loaded?.then(({ reading }) => reading);
+  }
+
+  /** Lets the core see what the user has done to the plan's file while the agent rested. */
+  async readPlanFile(): Promise<void> {
+    const effect = planFileToRead(this.driver.state);
+    if (effect) await performWith(this.table, effect);
   }
 
   /** Writes out the entries that were deferred. */

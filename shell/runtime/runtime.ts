@@ -58,14 +58,14 @@ export class Runtime {
 
   /** The user typed a message. Resolves to whether the package took it; if not, the host sends it to the model. */
   async typed(text: string): Promise<boolean> {
-    this.#beforeUser();
+    await this.#beforeUser();
     const { consumed } = await this.#driver.ask("pass_input", (id) => ({ type: "user_typed", id, text }));
     return consumed;
   }
 
   /** The user gave one of `COMMANDS`. */
-  command(name: string, args: string): void {
-    this.#beforeUser();
+  async command(name: string, args: string): Promise<void> {
+    await this.#beforeUser();
     this.#driver.send({ type: "command_given", name, args });
   }
 
@@ -79,6 +79,7 @@ export class Runtime {
   ): Promise<Extract<Reply, { type: "use_context" }> | undefined> {
     this.#performer.countChildren();
     await this.#driver.ask("pass_request", (id) => ({ type: "request_starting", id }));
+    await this.#performer.plansRead();
     return signal?.aborted
       ? undefined
       : this.#driver.ask("use_context", (id) => ({ type: "context_built", id, messages }));
@@ -135,8 +136,10 @@ export class Runtime {
     await this.#performer.close();
   }
 
-  #beforeUser(): void {
+  async #beforeUser(): Promise<void> {
     this.flush();
+    await this.#performer.plansRead();
+    await this.#performer.readPlanFile();
     // The user or the agent may have run `git init` since.
     if (!this.#driver.setup.inGit) this.#driver.send({ type: "setup_changed", setup: findSetup(this.#driver.host) });
   }

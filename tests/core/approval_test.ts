@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { parsePlan } from "../../core/approval/plan.ts";
 import { questionIn } from "../../core/approval/reader.ts";
+import { readPlanText } from "../../core/approval/reading.ts";
 import { readApproval } from "../../mod.ts";
 import phrases from "../fixtures/phrases.json" with { type: "json" };
 
@@ -90,9 +90,9 @@ Deno.test("questionIn: a question about building is told from any other", () => 
   assert.deepEqual(replies.map(questionIn), ["none", "whether to build", "other", "other"]);
 });
 
-Deno.test("parsePlan: reads the Markdown that people write", () => {
-  const plan = parsePlan(
-    "Goal\r\n\r\n**Steps:**\r\n* [x] One\r\n  and more\r\n* Two\r\n\r\nA remark.\r\n### Tests\r\n+ `npm test`\r\n",
+Deno.test("readPlanText: reads the Markdown that people write", () => {
+  const { plan } = readPlanText(
+    "Goal\r\n\r\n**Steps:**\r\n* [x] One\r\n  and more\r\n* [ ] Two\r\n\r\nA remark.\r\n### Tests\r\n+ `npm test`\r\n",
   );
   assert.deepEqual([plan.goal, plan.steps, plan.tests], ["Goal", ["One\nand more", "Two"], ["npm test"]]);
 });

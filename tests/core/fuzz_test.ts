@@ -1,7 +1,8 @@
 /** Whatever the project parses itself takes any input without throwing. A hang would time the suite out. */
 import fc from "fast-check";
 import assert from "node:assert/strict";
-import { composePlan, parsePlan } from "../../core/approval/plan.ts";
+import { composePlan } from "../../core/approval/plan.ts";
+import { readPlanText } from "../../core/approval/reading.ts";
 import { parseBlueprintFile } from "../../core/loop/blueprint_file.ts";
 import { parseOptions } from "../../core/loop/option_text.ts";
 import { NO_OPTIONS } from "../../core/loop/options.ts";
@@ -75,7 +76,7 @@ Deno.test("fuzz: a plan reads back from its own text", () => {
     }),
     (given) => {
       const plan = composePlan(given);
-      assert.deepEqual(parsePlan(plan.text), plan);
+      assert.deepEqual(readPlanText(plan.text).plan, plan);
     },
     500,
   );

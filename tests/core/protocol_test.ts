@@ -103,7 +103,7 @@ Deno.test("a loop closes only the plan that it was made from, even if a later on
   world.checkpoint("done", true, "t1");
   world.prove();
   world.finish("");
-  world.send({ type: "build_compared", plan: 2, changes: [] });
+  world.send({ type: "build_checked", plan: 2, build: { changes: [], results: [], proofs: [] } });
   assert.deepEqual([world.outcome, world.state.approval.plan.status], ["done", "approved"]);
 });
 

@@ -15,6 +15,7 @@ const checkpoint = (status) => own("loop_designer", { action: "checkpoint", stat
 /** How each effect is answered, as `n` has it. */
 const ANSWERS = {
   probe_jail: (w) => w.send({ type: "jail_probed", jail: JAIL }),
+  vet_plan: (w, _, n) => w.send({ type: "plan_vetted", faults: n % 17 ? [] : ["Blocked."] }),
   take_snapshot: (w, effect, n) => w.snapshot(n % 23 ? `t${n % 3}` : null, effect),
   vet_checks: (w, { vetting, aim }, n) =>
     w.send({ type: "checks_vetted", vetting, value: aim && 500, faults: n % 17 ? [] : ["Blocked."] }),
@@ -132,8 +133,8 @@ export function play({ moves = ALL, options = {}, expects, plays = 150 }, watch,
     fc.property(fc.noBias(sequence), (picks) => {
       const world = new World(options);
       world.answered = new Set();
-      const [send, memory] = [world.send.bind(world), {}];
-      world.send = (input) => {
+      const [send, memory] = [world.step.bind(world), {}];
+      world.step = (input) => {
         const before = freeze(world.state);
         const effects = send(freeze(structuredClone(input)));
         watch({ before, input, effects, after: world.state, world, memory, reach });

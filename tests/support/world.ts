@@ -1,4 +1,6 @@
 /** The core in a session with no machine behind it, which keeps a readable transcript of events and their effects. */
+import { readPlanText } from "../../core/approval/reading.ts";
+import { describeRevision } from "../../core/markdown/revision.ts";
 import { trace } from "../../core/step.ts";
 import { BUILTIN_CONFIG, classifyCommand, initialState, parseConfig, siteOf, writeEntry } from "../../mod.ts";
 
@@ -43,12 +45,31 @@ export const result = (command, passed) => ({
   tail: passed ? "" : "1 failing",
 });
 
-const UNSHOWN = ["setup", "read", "history", "messages", "blueprint", "fault", "entries", "notices"];
+/** The effects that only read Markdown, which are answered at once. */
+const READERS = {
+  read_plan: ({ text, purpose }) => (
+    { type: "plan_read", purpose, reading: readPlanText(text, purpose.type === "edit" ? purpose : undefined) }
+  ),
+  describe_plan: ({ plan, before, call, then }) => (
+    {
+      type: "plan_described",
+      text: plan.text,
+      changes: before && describeRevision(before, plan),
+      mentions: [],
+      call,
+      then,
+    }
+  ),
+};
+
+const UNSHOWN = ["reading", "setup", "read", "history", "messages", "blueprint", "fault", "entries", "notices"];
 
 function brief(value) {
   const { type, id: _id, now: _now, ...rest } = value;
   const short = (key, item) => {
-    if (key === "call") return item.text ?? [item.tool, ...(item.paths ?? []).map(({ path }) => path)].join(" ");
+    if (key === "call" && item?.tool) {
+      return item.text ?? [item.tool, ...(item.paths ?? []).map(({ path }) => path)].join(" ");
+    }
     if (UNSHOWN.includes(key) || (key === "command" && item.parts)) return undefined;
     if (key !== "entry") return item;
     return item.type === "notice"
@@ -88,6 +109,14 @@ export class World {
   }
 
   send(input) {
+    const effects = this.step(input);
+    return [
+      ...effects,
+      ...effects.flatMap((effect) => effect.type in READERS ? this.send(READERS[effect.type](effect)) : []),
+    ];
+  }
+
+  step(input) {
     const [state, outputs] = trace(this.state, { ...input, now: this.now });
     const effects = outputs.filter(({ type }) => type !== "raise");
     this.state = state;
@@ -172,6 +201,7 @@ export class World {
 
   /** Lets a requested loop begin: its checks can run, and its first snapshot is taken. */
   prepare(snapshot = "t0") {
+    if (this.state.approval.vetting) this.send({ type: "plan_vetted", faults: [] });
     this.snapshot(snapshot);
     this.vet();
   }

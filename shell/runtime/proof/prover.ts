@@ -38,7 +38,7 @@ async function gather(
 ): Promise<Omit<Evidence, "trials" | "inPlace" | "lacksBaseline">> {
   const commands = [...final.map(({ result }) => result.command), ...work.aim ? [work.aim] : []];
   const [all, found] = await Promise.all([store.list(from), store.changes(from, to)]);
-  const changes = found.filter(isWork);
+  const changes = found.filter((change) => isWork(change, say));
   const paths = changes.map(({ path }) => path);
   const [before, after] = await Promise.all([readTexts(store, from, paths), readTexts(store, to, paths)]);
   const readMore = async (more: readonly string[]): Promise<boolean> => {

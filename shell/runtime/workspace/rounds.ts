@@ -4,8 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { median, numberOf } from "../../../core/loop/aim.ts";
 import { blockedResult } from "../../../core/loop/check.ts";
-import type { Check, Round } from "../../../core/loop/loop.ts";
+import type { Check, CheckResult, Round } from "../../../core/loop/loop.ts";
 import { withStanding } from "../../../core/proof/judge.ts";
+import { unproved } from "../../../core/proof/proof.ts";
 import { REVIEW_TIMEOUT, REVIEWER, reviewPrompt } from "../../../core/proof/review.ts";
 import { type CheckRun, fails } from "../../../core/proof/trials.ts";
 import type { Effect } from "../../../core/protocol/effect.ts";
@@ -41,20 +42,13 @@ export class Rounds {
   }
 
   async run(effect: EffectOf<"run_checks">, signal: AbortSignal): Promise<Input> {
-    const { run, checks, timeout, repeat, point, aim } = effect;
+    const { run, point, aim } = effect;
     const before = await this.snapshots.take();
-    const runs: CheckRun[] = [];
-    for (const [i, check] of checks.entries()) {
-      signal.throwIfAborted();
-      const log = join(this.logs ??= mkdtempSync(join(tmpdir(), "gearbox-")), `check${i + 1}.log`);
-      const ran = await this.commands.guarded(
-        check,
-        false,
-        (command) => runCheck(check.command, command, this.here, { timeout, repeat, signal, log }),
-      );
-      runs.push(typeof ran === "string" ? { result: blockedResult(check.command, ran) } : ran);
-      this.driver.send({ type: "check_finished", run, result: runs[i]!.result });
-    }
+    const runs = await this.inProject(
+      effect,
+      signal,
+      (result) => this.driver.send({ type: "check_finished", run, result }),
+    );
     const value = aim && !fails(runs) ? await this.measure(aim, effect, signal) : undefined;
     signal.throwIfAborted();
     if (this.first?.run !== run) this.first = { run, snapshot: before.snapshot, runs };
@@ -62,26 +56,35 @@ export class Rounds {
     return { type: "checks_finished", run, before, after: await this.snapshots.mark(point), value };
   }
 
-  async prove(
-    { run, from, to, say, aim, standing, checks, timeout, repeat }: EffectOf<"prove">,
-    signal: AbortSignal,
-  ): Promise<Input> {
-    const { driver, commands, first } = this;
-    const { store } = this.snapshots;
-    const bench = new Bench(driver.setup, store, () => commands.probe(), async (place) => {
-      const runs = [];
-      for (const check of checks) {
-        const ran = await commands.guarded(
-          check,
-          true,
-          (command) => runCheck(check.command, command, place, { timeout, repeat, signal }),
-        );
-        if (typeof ran === "string") throw new Error(ran);
-        runs.push(ran);
-      }
-      return runs;
-    }, signal);
-    const work = { from, to, say, aim, final: this.latest, testPaths: driver.state.modes.config.test_paths };
+  async checkBuild(effect: EffectOf<"check_build">, signal: AbortSignal): Promise<Input> {
+    const { plan, from, unless, say, checks } = effect;
+    const { snapshots, driver } = this;
+    const before = await snapshots.take();
+    if (checks.length > 0 && unless !== undefined && before.snapshot === unless) return { type: "build_checked", plan };
+    const changes = from && before.snapshot
+      ? await snapshots.changesSince(from, before.snapshot).catch((error) => void driver.fail(error))
+      : undefined;
+    const final = await this.inProject(effect, signal, () => {});
+    const { snapshot: to } = checks.length > 0 ? await snapshots.take() : before;
+    const proofs = checks.length === 0 || fails(final)
+      ? []
+      : from && to
+      ? await prove(snapshots.store, { from, to, say, final, testPaths: this.testPaths }, this.bench(effect, signal))
+      : unproved("there is no snapshot to compare the work with");
+    return {
+      type: "build_checked",
+      plan,
+      build: { changes, snapshot: to, results: final.map(({ result }) => result), proofs },
+    };
+  }
+
+  async prove(effect: EffectOf<"prove">, signal: AbortSignal): Promise<Input> {
+    const { run, from, to, say, aim, standing } = effect;
+    const { first, snapshots: { store } } = this;
+    const [work, bench] = [
+      { from, to, say, aim, final: this.latest, testPaths: this.testPaths },
+      this.bench(effect, signal),
+    ];
     const proofs = await prove(store, {
       ...work,
       baseline: first?.run === run && first.snapshot === from ? first.runs : undefined,
@@ -106,6 +109,47 @@ export class Rounds {
 
   close(): void {
     if (this.logs) rmSync(this.logs, { recursive: true, force: true });
+  }
+
+  private get testPaths(): readonly string[] {
+    return this.driver.state.modes.config.test_paths;
+  }
+
+  private async inProject(
+    { checks, timeout, repeat }: Round,
+    signal: AbortSignal,
+    each: (result: CheckResult) => void,
+  ): Promise<CheckRun[]> {
+    const runs: CheckRun[] = [];
+    for (const [i, check] of checks.entries()) {
+      signal.throwIfAborted();
+      const log = join(this.logs ??= mkdtempSync(join(tmpdir(), "gearbox-")), `check${i + 1}.log`);
+      const ran = await this.commands.guarded(
+        check,
+        false,
+        (command) => runCheck(check.command, command, this.here, { timeout, repeat, signal, log }),
+      );
+      runs.push(typeof ran === "string" ? { result: blockedResult(check.command, ran) } : ran);
+      each(runs[i]!.result);
+    }
+    return runs;
+  }
+
+  private bench({ checks, timeout, repeat }: Round, signal: AbortSignal): Bench {
+    const { commands } = this;
+    return new Bench(this.driver.setup, this.snapshots.store, () => commands.probe(), async (place) => {
+      const runs = [];
+      for (const check of checks) {
+        const ran = await commands.guarded(
+          check,
+          true,
+          (command) => runCheck(check.command, command, place, { timeout, repeat, signal }),
+        );
+        if (typeof ran === "string") throw new Error(ran);
+        runs.push(ran);
+      }
+      return runs;
+    }, signal);
   }
 
   private get here(): TrialPlace {

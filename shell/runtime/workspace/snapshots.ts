@@ -93,11 +93,14 @@ export class Snapshots {
   }
 
   /** What has changed since a snapshot, by path from the project's root. */
-  async changesSince(from: string): Promise<FileChange[]> {
-    const { snapshot, error } = await this.take();
+  async changesSince(from: string, now?: string): Promise<FileChange[]> {
+    const { snapshot, error }: TreeState = now ? { snapshot: now } : await this.take();
     if (!snapshot) throw new Error(`No snapshot could be taken: ${error}`);
     const prefix = relative(this.driver.setup.project[0], this.store.top);
-    return (await this.store.changes(from, snapshot)).map((change) => ({ ...change, path: join(prefix, change.path) }));
+    return (await (await this.ready()).changes(from, snapshot)).map((change) => ({
+      ...change,
+      path: join(prefix, change.path),
+    }));
   }
 
   /** Finishes the store's own work. */

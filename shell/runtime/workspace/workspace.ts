@@ -7,6 +7,7 @@ import { messageOf } from "../disk.ts";
 import type { Driver } from "../driver.ts";
 import { type Performers, performWith } from "../table.ts";
 import type { Commands } from "./commands.ts";
+import type { PlanEffect } from "./plans.ts";
 import { applyRewind, listRewind, revert } from "./rewind.ts";
 import type { Rounds } from "./rounds.ts";
 import { Snapshots } from "./snapshots.ts";
@@ -16,6 +17,8 @@ export type LazyEffect = Exclude<WorkspaceEffect, { type: "read_config" | "find_
 
 export class Workspace {
   readonly snapshots: Snapshots;
+  /** Resolves when the plans and records that were asked for so far are read. They are read in order. */
+  reading: Promise<unknown> = Promise.resolve();
   private readonly table: Performers<LazyEffect>;
   private loaded: Promise<Commands> | undefined;
   private rounds: Promise<Rounds> | undefined;
@@ -30,6 +33,10 @@ export class Workspace {
     // A loop's report comes before its plan's.
     let reports: Promise<unknown> = Promise.resolve();
     const inOrder = (gather: () => Promise<void>): Promise<unknown> => reports = reports.then(gather).catch(told);
+    const inTurn = (read: () => Promise<unknown>): Promise<unknown> =>
+      this.reading = this.reading.then(read).catch(told);
+    const withPlans = (effect: PlanEffect): Promise<unknown> =>
+      inTurn(async () => performWith((await import("./plans.ts")).planPerformers(driver), effect));
     this.table = {
       probe_jail: async () => driver.send({ type: "jail_probed", jail: await jail() }),
       gather_status: async () =>
@@ -46,7 +53,20 @@ export class Workspace {
           jail: await jail(),
         }),
 
-      save_file: async ({ path, text, overwrite }) => (await files()).saveFile(driver, path, text, overwrite),
+      save_file: async ({ path, text, overwrite, of }) =>
+        (await files()).saveFile(driver, { path, text, overwrite, of }),
+      read_plan: withPlans,
+      load_plan: withPlans,
+      save_plan: withPlans,
+      tick_file: withPlans,
+      read_plan_file: withPlans,
+      describe_plan: withPlans,
+      find_records: () =>
+        inTurn(async () =>
+          driver.send({ type: "records_found", records: (await import("./records.ts")).recordList(driver) })
+        ),
+      remember_documents: ({ paths }) =>
+        inTurn(async () => (await import("./records.ts")).rememberDocuments(driver, paths)),
       save_blueprint: async ({ path, content }) => (await files()).saveBlueprint(driver, path, content),
       load_blueprint: async ({ path, options }) => (await files()).loadBlueprint(driver, path, options),
 
@@ -57,14 +77,20 @@ export class Workspace {
         ),
       hand_over: ({ to }) => void snapshots.handOver(to).catch(told),
       cancel_snapshots: () => snapshots.cancel(),
-      compare_build: ({ plan, snapshot }) =>
-        inOrder(async () =>
-          driver.send({
-            type: "build_compared",
-            plan,
-            changes: snapshot ? await snapshots.changesSince(snapshot).catch(told) : undefined,
-          })
-        ),
+      vet_plan: async ({ checks }) =>
+        driver.send({
+          type: "plan_vetted",
+          faults: await this.commands().then((commands) => commands.vet(checks)).catch((error) => [messageOf(error)]),
+        }),
+      check_build: (effect) =>
+        inOrder(async () => {
+          const { plan } = effect;
+          this.inRound(
+            (rounds, signal) => rounds.checkBuild(effect, signal),
+            (error) => (told(error), { type: "build_checked", plan }),
+          );
+          if (effect.checks.length === 0) await this.underway;
+        }),
       gather_report: ({ loop, from }) =>
         inOrder(async () => {
           const { snapshot } = from ? await snapshots.take() : await snapshots.taken;

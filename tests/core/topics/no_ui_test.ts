@@ -16,7 +16,7 @@ transcript("with no UI nothing is asked, and nothing widens", { hasUI: false, fl
     w.command(line);
   }
   w.send({ type: "config_read", read: readConfig("auto_mode_switch: true"), asked: false });
-  w.send({ type: "file_exists", path: "PLAN.md", text: "x" });
+  w.send({ type: "file_exists", save: { path: "PLAN.md", text: "x" } });
   w.send({
     type: "rewind_listed",
     to: { snapshot: "t", label: "then" },

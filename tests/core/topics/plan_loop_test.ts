@@ -15,5 +15,5 @@ transcript("one approval runs the plan as a loop, and the loop's end closes it",
   w.checkpoint("done", true, "t1");
   w.prove();
   w.finish("");
-  assert.deepEqual([w.outcome, w.last("compare_build").plan], ["done", 1]);
+  assert.deepEqual([w.outcome, w.last("check_build").plan], ["done", 1]);
 });

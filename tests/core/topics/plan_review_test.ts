@@ -19,7 +19,7 @@ transcript("a plan in prose is confirmed, edited, saved and built fresh", { flag
   w.pick("# Login\n\n## Steps\n1. Add the form\n3. Test it\n\n## Tests\n```sh\nnpm test\n```");
   w.pick(/Keep/);
   w.command('/plan-save @"my plan.md"');
-  w.send({ type: "file_exists", path: "my plan.md", text: "x" });
+  w.send({ type: "file_exists", save: { path: "my plan.md", text: "x" } });
   w.pick(true);
   w.command("/build --fresh --max 2");
   w.command("/build --fresh");

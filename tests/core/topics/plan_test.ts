@@ -22,9 +22,13 @@ transcript("a plan is revised, approved, ticked and reported", {}, (w) => {
   for (const step of [1, 1, 4]) w.tool("plan", { action: "step", step });
   w.finish();
   w.send({
-    type: "build_compared",
+    type: "build_checked",
     plan: 2,
-    changes: [{ path: "docs/login.md", status: "added" }, { path: "src/other.ts", status: "changed" }],
+    build: {
+      changes: [{ path: "docs/login.md", status: "added" }, { path: "src/other.ts", status: "changed" }],
+      results: [],
+      proofs: [],
+    },
   });
   w.command("/plan-review");
   w.pick(/Discard/);

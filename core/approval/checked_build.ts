@@ -1,0 +1,67 @@
+/** The end of a build that is no loop: the plan's tests, the proofs, and the report. */
+import { findingsOf, paceOf } from "../loop/claims.ts";
+import { checksOf } from "../loop/loop.ts";
+import { NO_OPTIONS } from "../loop/options.ts";
+import { isWorking } from "../modes/mode.ts";
+import { judgementOf } from "../proof/judgement.ts";
+import { EXIT_CODES } from "../proof/proof.ts";
+import type { Effect } from "../protocol/effect.ts";
+import { adding, type EventOf, inform, type Output, raise, type Situation, type Step } from "../reducer.ts";
+import { sayOf } from "./plan.ts";
+import { buildReport } from "./report.ts";
+import { type ApprovalState, type Progress, record } from "./state.ts";
+
+/** Steps read out of prose were never promised to be ticked. */
+function isFinished({ ticked, steps, source }: Progress): boolean {
+  return ticked.length >= steps.length || source === "prose";
+}
+
+export function reportBuild(state: ApprovalState, { inTurn, looping, mode, setup }: Situation): Step<ApprovalState> {
+  const { plan, looped, failedOn } = state;
+  const isDue = state.reportDue || (plan !== undefined && isFinished(plan));
+  if (!isDue || plan?.status !== "approved" || inTurn || looping || !isWorking(mode) || state.checking) {
+    return [state, []];
+  }
+  const checks = isFinished(plan) && !looped ? checksOf(plan.tests, NO_OPTIONS) : [];
+  const effect: Effect = {
+    type: "check_build",
+    plan: plan.id,
+    from: plan.baseline,
+    unless: failedOn,
+    say: sayOf(plan, setup),
+    checks,
+    ...paceOf(NO_OPTIONS),
+  };
+  return [{ ...state, reportDue: false, checking: checks.length > 0 }, [effect]];
+}
+
+export function stopChecking(state: ApprovalState): Step<ApprovalState> {
+  if (!state.checking) return [state, []];
+  const said = inform("The plan's tests were stopped. They run again when the agent next finishes.");
+  return [{ ...state, checking: false }, [{ type: "cancel_checks" }, said]];
+}
+
+export function buildChecked(
+  before: ApprovalState,
+  { plan: id, build }: EventOf<"build_checked">,
+  { setup }: Situation,
+): Step<ApprovalState> {
+  const { plan, looped } = before;
+  const state = { ...before, checking: false, looped: undefined };
+  if (plan?.id !== id || !build) return [state, []];
+  const { exitCode } = judgementOf(build.results, build.proofs);
+  const isChecked = build.results.length > 0;
+  // Work that is only unverified gets a note. Most plans have no test that shows their whole goal.
+  const isSound = exitCode !== EXIT_CODES.paused && findingsOf(build.proofs).length === 0;
+  const closes = looped
+    ? looped === "done"
+    : isFinished(plan) && isSound && build.results.length === checksOf(plan.tests, NO_OPTIONS).length;
+  const outputs: Output[] = [
+    { type: "print", text: buildReport(plan, build, setup, closes) },
+    ...isChecked || closes
+      ? [raise({ type: "outcome_reached", subject: "the build", code: isSound ? EXIT_CODES.done : exitCode })]
+      : [],
+  ];
+  const next = { ...state, failedOn: isChecked ? build.snapshot : undefined };
+  return adding(record(next, ...closes ? [{ type: "plan_status", id, status: "closed" } as const] : []), ...outputs);
+}

@@ -1,0 +1,136 @@
+/**
+ * A plan's file: loading it, saving it, and keeping the two in step.
+ *
+ * Invariant: what is built changes only by an edit made while the agent rested, to a file that the agent has not
+ * changed. Any other edit has to be approved.
+ */
+import type { Entry } from "../protocol/entry.ts";
+import {
+  adding,
+  andThen,
+  complain,
+  type EventOf,
+  inform,
+  type Output,
+  raise,
+  type Situation,
+  type Step,
+  warn,
+} from "../reducer.ts";
+import type { Holder } from "../rewind/timeline.ts";
+import { shortPath } from "../util/path.ts";
+import { sameJson } from "../util/text.ts";
+import { digestOf, keptTicks, type PlanReading } from "./plan.ts";
+import { STILL_RUNNING } from "./review.ts";
+import {
+  type ApprovalState,
+  latestId,
+  openPlan,
+  planAtHand,
+  type Progress,
+  proseFault,
+  prosePlan,
+  record,
+  recordPlan,
+} from "./state.ts";
+
+export function recordLoaded(
+  state: ApprovalState,
+  loaded: PlanReading & { readonly path: string },
+): Step<ApprovalState> {
+  const file = { path: loaded.path, seen: digestOf(loaded.plan) };
+  return andThen(
+    recordPlan({ ...state, replies: [] }, loaded, "file"),
+    (next) => record(next, { type: "plan_file", id: latestId(next), file }),
+  );
+}
+
+export function planLoaded(
+  state: ApprovalState,
+  { path, reading, build }: EventOf<"plan_loaded">,
+  situation: Situation,
+): Step<ApprovalState> {
+  if (typeof reading === "string") return [state, [raise({ type: "loop_refused", reason: reading })]];
+  const loaded = { ...reading, path };
+  if (build) return [state, [raise({ type: "build_asked", task: "", start: true, ...build, loaded })]];
+  if (situation.inTurn || situation.looping) return [state, [complain(STILL_RUNNING)]];
+  const recorded = recordLoaded({ ...state, submitted: true }, loaded);
+  return adding(recorded, { type: "describe_plan", plan: reading.plan, then: "review" });
+}
+
+export function savePlan(state: ApprovalState, path: string): Output {
+  const plan = planAtHand(state) ?? state.plan;
+  if (!plan) return complain(proseFault(state) ?? "There is no plan to save.");
+  const ticked = plan === state.plan ? state.plan.ticked : [];
+  return { type: "save_plan", path: path || "PLAN.md", text: plan.text, ticked, plan: digestOf(plan) };
+}
+
+export function planSaved(
+  state: ApprovalState,
+  { path, plan: saved, seen }: EventOf<"plan_saved">,
+): Step<ApprovalState> {
+  const [prose, open] = [prosePlan(state), openPlan(state)];
+  if (prose && digestOf(prose) === saved) return [{ ...state, proseFile: { path, seen } }, []];
+  return open && digestOf(open) === saved
+    ? record(state, { type: "plan_file", id: open.id, file: { path, seen } })
+    : [state, []];
+}
+
+/** Ticks a step, also in the plan's file. A step is named there by its text, as the user may have moved it. */
+export function tick(
+  state: ApprovalState,
+  { id, steps, file }: Progress,
+  step: number,
+  undone?: true,
+): Step<ApprovalState> {
+  const text = steps[step - 1]!;
+  const occurrence = steps.slice(0, step).filter((each) => each === text).length;
+  const inFile: Output[] = file ? [{ type: "tick_file", path: file.path, step: { text, occurrence }, undone }] : [];
+  return adding(record(state, { type: "plan_step", id, step, undone }), ...inFile);
+}
+
+export function fileRead(
+  state: ApprovalState,
+  { path, reading, by }: EventOf<"plan_file_read">,
+  { setup }: Situation,
+): Step<ApprovalState> {
+  const plan = openPlan(state);
+  if (!plan?.file || plan.file.path !== path || typeof reading === "string") return [state, []];
+  const { id, file } = plan;
+  const [seen, name] = [digestOf(reading.plan), shortPath(path, setup.cwd)];
+  if (seen === file.seen) return takeTicks(state, plan, reading, by);
+  if (by === "agent") {
+    const said = warn(
+      `${name} changed while the agent was working. The plan stays as it was; /build ${name} takes the file instead.`,
+    );
+    return adding(record(state, { type: "plan_file", id, file: { path, seen, tainted: true } }), said);
+  }
+  const stands = plan.status === "approved" && !file.tainted;
+  return andThen(recordPlan({ ...state, submitted: true }, reading, "user"), (next) => {
+    const entries: Entry[] = [{ type: "plan_file", id: latestId(next), file: { path, seen } }];
+    if (stands) entries.push({ type: "plan_status", id: latestId(next), status: "approved" });
+    const said = inform(`You edited ${name}, so that is the plan now.`);
+    return adding(record(next, ...entries), said, { type: "describe_plan", plan: reading.plan, before: plan });
+  });
+}
+
+/** Ticks in the file count, whoever made them. Only the user takes one away. */
+function takeTicks(
+  state: ApprovalState,
+  { id, steps, ticked }: Progress,
+  { plan, ticked: inFile }: PlanReading,
+  by: Holder,
+): Step<ApprovalState> {
+  const done = keptTicks(plan.steps, inFile, steps);
+  const mayUntick = by === "user" && sameJson(plan.steps, steps) && /\[ \]/.test(plan.text);
+  return record(
+    state,
+    ...done.filter((step) => !ticked.includes(step)).map((step): Entry => ({ type: "plan_step", id, step })),
+    ...ticked.filter((step) => mayUntick && !done.includes(step)).map((step): Entry => ({
+      type: "plan_step",
+      id,
+      step,
+      undone: true,
+    })),
+  );
+}
