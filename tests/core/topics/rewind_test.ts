@@ -90,6 +90,7 @@ Deno.test("a journal's torn line is passed over, and a session's entries stand i
   assert.deepEqual(readJournal(`\n${JSON.stringify(MARKS[0])}\n{"snap\n{"snapshot":"x"}`), [MARKS[0]]);
   const world = planned();
   world.command("/build --loop");
+  world.send({ type: "plan_vetted", faults: [] });
   world.snapshot("p", world.effects.find(({ type }) => type === "take_snapshot"));
   world.prepare();
   world.request();
