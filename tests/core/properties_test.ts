@@ -72,7 +72,11 @@ Deno.test("promise 4: no iteration starts past a limit or after a stop", () => {
     for (const { outcome } of endings(effects)) reach(/iterations|tokens|cost|time/.exec(outcome.reason)?.[0]);
     if (run && run.id !== before.loops.run?.id) {
       // A plan's tests are vetted between the user's command and the run.
-      assert.match(input.type, /^(command_given|user_typed|dialog_answered|plan_vetted)$/, "only the user starts a run");
+      assert.match(
+        input.type,
+        /^(command_given|user_typed|dialog_answered|plan_vetted)$/,
+        "only the user starts a run",
+      );
       Object.assign(memory, { begun: 0, tokens: 0, cost: 0, at: after.now });
     }
     if (!run) {

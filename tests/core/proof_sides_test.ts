@@ -1,0 +1,194 @@
+/** What a check reaches, and which side of a project each file is on. */
+import assert from "node:assert/strict";
+import { graftFor } from "../../core/proof/mixed_files.ts";
+import { filesToFollow, follow, isScript, runsTask } from "../../core/proof/reach.ts";
+import { isWork, measures, pathMatcher, sideFinder } from "../../core/proof/sides.ts";
+import { tasksOf } from "../../core/proof/tasks.ts";
+import { onlyReads, toolsRun } from "../../core/proof/tools.ts";
+import { editsFor, junitPaths, mayCopy, movedPaths } from "../../core/proof/trials.ts";
+import { evidenceOf, exited, texts } from "../support/evidence.ts";
+
+const reach = (check, files = {}) => follow([check], texts(files));
+const manifest = (scripts, more) => JSON.stringify({ scripts, ...more });
+const programs = (...given) => reach(...given).commands.map(([program]) => program);
+
+Deno.test("tasksOf reads scripts, tasks and rules, with their variables", () => {
+  const tasks = (path, text) => Object.fromEntries(tasksOf(path, text));
+  assert.deepEqual(tasks("composer.json", manifest({ a: "x", b: ["y", "z"] })), { a: "x", b: "y\nz" });
+  assert.deepEqual(tasks("deno.json", '{"tasks": {"a": {"command": "x"}}}'), { a: "x" });
+  for (const text of ["", "null", "[1]", '{"scripts": "x"}']) assert.deepEqual(tasks("package.json", text), {});
+  assert.deepEqual(tasks("Makefile", "PY := pytest\r\ntest: build\r\n\t@$(PY) ${ARGS}\r\n"), {
+    test: "make -  build\npytest ARGS",
+    "(default)": "make test",
+  });
+  assert.deepEqual(tasks("Makefile", "A = 1\n"), {});
+});
+
+Deno.test("follow goes through tasks, their hooks and their globs", () => {
+  const files = {
+    "package.json": manifest({ pretest: "tsc", test: "run-s lint:*", "lint:js": "eslint .", linted: "no", b: "vite" }),
+  };
+  for (const check of ["npm test", "npm t", "node --run test"]) {
+    assert.deepEqual(programs(check, files).slice(1), ["tsc", "run-s", "eslint"]);
+  }
+  assert.deepEqual(programs("npm run lint", files), ["npm"]);
+  assert.deepEqual(programs("node test", files), ["node"]);
+  assert.ok(programs("make", { Makefile: "all: unit\nunit:\n\tpytest\n" }).includes("pytest"));
+  assert.deepEqual([["npm"], ["node", "a.js"], ["ls", "--run"]].map(runsTask), [true, false, false]);
+});
+
+Deno.test("follow finds scripts, and tells those that judge from those that are judged", () => {
+  const found = (...given) => ["scripts", "judges"].map((key) => [...reach(...given)[key]].join());
+  assert.deepEqual(found("./run.sh"), ["run.sh", "run.sh"]);
+  assert.deepEqual(found("bash -e ci/all"), ["ci/all", "ci/all"]);
+  assert.deepEqual(found("deno run -A a.ts b.ts"), ["a.ts", "a.ts"]);
+  assert.deepEqual(found("python -m pytest a.py"), ["", ""]);
+  assert.deepEqual(found("cat a.js"), ["", ""]);
+  assert.deepEqual(found("node a.js | diff - b.txt"), ["a.js", ""]);
+  assert.deepEqual(found("[[ $(node a.js) == 1 ]]"), ["a.js", ""]);
+  const files = { "ci/all.sh": 'sh "$(dirname "$0")/unit.sh"', "ci/unit.sh": "node a.js", "a.js": "rm x", b: "cp" };
+  assert.deepEqual(found("sh ci/all.sh", files), ["ci/all.sh,unit.sh,a.js", "ci/all.sh"]);
+  assert.ok(!programs("sh ci/all.sh", files).some((name) => name === "rm" || name === "cp"));
+  assert.deepEqual([["a/b.sh", "b.sh"], ["b.sh", "/p/b.sh"], ["ab.sh", "b.sh"]].map((pair) => isScript(...pair)), [
+    true,
+    true,
+    false,
+  ]);
+  assert.deepEqual(
+    filesToFollow(["x/Makefile", "ci/a.sh", "other/a.sh", "ci/b.sh"], reach("sh ci/a.sh; sh ci/c.sh")),
+    ["x/Makefile", "ci/a.sh"],
+  );
+});
+
+Deno.test("a file's side goes by its path, by the config, and by what the checks run", () => {
+  const side = (path, check = "true", aim) =>
+    sideFinder({ reached: reach(check), testPaths: ["qa"], aim: aim && reach(aim) })(path);
+  for (const path of ["test/a.js", "a.spec.ts", "a_test.go", "conftest.py", "x/a.snap", "FooTest.java", "x/qa/a.js"]) {
+    assert.equal(side(path), "tests", path);
+  }
+  for (const path of ["jest.config.js", "test/.mocharc.json", "pytest.ini"]) assert.equal(side(path), "config", path);
+  for (const path of ["src/latest.js", "contest.py", "check.sh", "bench/a.js"]) {
+    assert.equal(side(path), "source", path);
+  }
+  assert.equal(side("run.sh", "sh run.sh; sh b.sh"), "config");
+  assert.equal(side("src/run.js", "node src/run.js"), "source");
+  assert.equal(side("run.js", "node run.js | grep ok"), "source");
+  assert.equal(side("bin/verify.js", "node bin/verify.js | grep ok"), "config");
+  assert.deepEqual(
+    ["size.sh", "src/main.js", "bench/data.txt", "a.js"].map((path) =>
+      side(path, "true", "sh size.sh; node src/main.js")
+    ),
+    ["config", "source", "config", "source"],
+  );
+});
+
+Deno.test("pathMatcher reads globs as .gitignore does", () => {
+  const paths = ["a/b.js", "x/a/b.js", "b.js", "[id]/c.js"];
+  const matched = (...globs) => paths.filter(pathMatcher(globs));
+  assert.deepEqual(matched("./a/b.js"), ["a/b.js"]);
+  assert.deepEqual(matched("a/"), ["a/b.js", "x/a/b.js"]);
+  assert.deepEqual(matched("b.*", "[id]"), paths);
+  assert.deepEqual(matched(), []);
+});
+
+Deno.test("what tools leave behind is no work", () => {
+  const paths = ["a.py", "x/__pycache__/a.pyc", "coverage/a.json", "PLAN.md"];
+  assert.deepEqual(paths.filter((path) => isWork({ path }, { noWork: ["PLAN.md"] })), ["a.py"]);
+});
+
+Deno.test("a graft takes only the test side of a file that has both", () => {
+  const graft = (path, source, tests) => graftFor(path)(source, tests, new Set(["test", "build", "test.o"]));
+  const mine = manifest({ test: "true", start: "new" }, { jest: {}, version: "2" });
+  assert.deepEqual(
+    JSON.parse(graft("package.json", mine, manifest({ test: "jest", start: "old" }, { version: "1" }))),
+    {
+      scripts: { test: "jest", start: "new" },
+      version: "2",
+    },
+  );
+  assert.equal(graft("package.json", '{"name":"b"}', '{"name":"a"}'), '{"name":"b"}');
+  assert.deepEqual(JSON.parse(graft("package.json", mine, "{}")), { scripts: { start: "new" }, version: "2" });
+  assert.equal(
+    graft(
+      "pyproject.toml",
+      "[tool.pytest]\nb=2\n[project]\nv=2",
+      "[project]\nv=1\n[tool.pytest]\nb=1\n[tool.ruff]\nc=1",
+    ),
+    "[tool.pytest]\nb=1\n[project]\nv=2\n[tool.ruff]\nc=1",
+  );
+  assert.equal(graft("pyproject.toml", "[tool.ruff]\nc = 1", "[tool.ruff]\nc=1"), "[tool.ruff]\nc = 1");
+  const make = (n, m) =>
+    `CC = ${n}\nSKIP = ${m}\nSHELL = ${m}\nbuild:\n\t${n}\nlint:\n\t${n}\ntest.o:\n\t${n}\ntest:\n\t${m}\n`;
+  assert.equal(graft("Makefile", `${make(2, 2)}.IGNORE:`, make(1, 1)), make(2, 1));
+  const strict = (on, target) => `{"strict": ${on}, "target": "${target}"}`;
+  assert.equal(graft("tsconfig.json", strict(true, "b"), strict(true, "a")), strict(true, "b"));
+  assert.equal(graft("tsconfig.json", strict(false, "b"), strict(true, "a")), strict(true, "a"));
+  assert.equal(graftFor("src/a.js"), undefined);
+});
+
+const rust = (code, test) => `fn f() { ${code} }\n#[cfg(test)]\nmod t {\n  ${test}\n}\n`;
+
+Deno.test("a change is on one side, or on both", () => {
+  const sides = (path, old, now) => {
+    const [{ testSide, isSource }] = evidenceOf({ [path]: old }, { [path]: now }, { final: exited(true, "npm test") })
+      .changes;
+    return [testSide, isSource && "source"].filter(Boolean).join("+");
+  };
+  const pkg = (test, version) => manifest({ test }, { version });
+  assert.equal(sides("a.js", "1", "2"), "source");
+  assert.equal(sides("a.test.js", "1", "2"), "tests");
+  assert.equal(sides("package.json", pkg("a", 1), pkg("a", 2)), "source");
+  assert.equal(sides("package.json", pkg("a", 1), pkg("b", 1)), "config");
+  assert.equal(sides("package.json", pkg("a", 1), pkg("b", 2)), "config+source");
+  assert.equal(sides("package.json", null, pkg("b", 2)), "config+source");
+  assert.equal(sides("new/package.json", null, pkg("b", 2)), "source");
+  assert.equal(sides("tsconfig.json", '{"strict": true}', "{}"), "config");
+  assert.equal(sides("pyproject.toml", "[a]\nb=1", "[tool.ruff]\nc=1\n[a]\nb=1"), "config");
+  assert.equal(sides("a.rs", rust(1, 1), rust(1, 2)), "tests");
+  assert.equal(sides("src/a.rs", rust(1, 1), rust(2, 2)), "tests+source");
+  assert.equal(sides("a.rs", null, rust(2, 2)), "source");
+});
+
+Deno.test("each trial puts its own side back", () => {
+  const evidence = evidenceOf(
+    { "a.js": "1", "a.test.js": "1", "a.rs": rust(1, 1) },
+    { "a.js": "2", "b.js": "2", "a.test.js": null, "b.test.js": "2", "a.rs": rust(2, 2) },
+  );
+  const edits = (trial) => Object.values(editsFor(trial, evidence));
+  assert.deepEqual(edits("replay"), [["a.test.js"], [["a.rs", rust(2, 1)]], ["b.test.js"]]);
+  assert.deepEqual(edits("control"), [["a.js"], [["a.rs", rust(1, 2)]], ["b.js"]]);
+  assert.deepEqual(edits("baseline"), [["a.js", "a.test.js", "a.rs"], [], ["b.js", "b.test.js"]]);
+  assert.deepEqual(edits("calibration"), [[], [], []]);
+});
+
+Deno.test("what measures a loop's number: its script, its task and its data", () => {
+  const measuring = (files, edits, aim) => {
+    const evidence = evidenceOf(files, edits, { aim, final: exited(true, "npm test") });
+    const { changes, before, after } = evidence;
+    return changes.filter((change) => measures(change, evidence, before, after)).map(({ path }) => path);
+  };
+  const pkg = (size, test) => ({ "package.json": manifest({ size, test }) });
+  const edits = { "size.sh": "", "bench/a.txt": "", "a.test.js": "", "src/a.js": "" };
+  assert.deepEqual(measuring({}, edits, "sh size.sh; node src/a.js"), ["size.sh", "bench/a.txt"]);
+  assert.deepEqual(measuring({}, { "bench/a.test.js": "" }), []);
+  assert.deepEqual(measuring(pkg("a", "a"), pkg("b", "a"), "npm run size"), ["package.json"]);
+  assert.deepEqual(measuring(pkg("a", "a"), pkg("a", "b"), "npm run size"), []);
+});
+
+Deno.test("which tools the checks run, and whether they only read", () => {
+  const tools = (check, settings = "") => toolsRun(reach(check), settings).map(({ name }) => name);
+  assert.deepEqual(tools("node x/bin/eslint.js . && cargo clippy"), ["ESLint", "the Rust linter"]);
+  assert.deepEqual([tools("pytest --cov=a/b"), tools("jest", "coverageThreshold"), tools("jest")], [
+    ["coverage"],
+    ["coverage"],
+    [],
+  ]);
+  const reading = ["cd a && tsc", "npm run x && ruff", "npm run x", "tsc && ./a", "c8 ./a", "pytest ruff", "tsc; jest"];
+  assert.deepEqual(reading.filter((check) => onlyReads(reach(check))), reading.slice(0, 2));
+});
+
+Deno.test("a copy must fit the disk, and paths move with it", () => {
+  assert.deepEqual([mayCopy(5, 10), mayCopy(6, 10), mayCopy(5 * 1024 ** 3, Infinity)], [true, false, false]);
+  assert.equal(movedPaths("/p/a /p2 x/p /p", "/p", "/c"), "/c/a /p2 x/p /c");
+  assert.deepEqual([junitPaths("pytest --junitxml=out/r.xml"), junitPaths("pytest")], [["out/r.xml"], []]);
+});
