@@ -20,6 +20,8 @@ export type Input = (SessionInput | UserInput | AgentInput | Answer) & {
 /** One entry of a session's branch, oldest first. */
 export type HistoryItem =
   | { readonly type: "stored"; readonly data: unknown }
+  /** Entries were lost here, as when a line of the session's file is torn. */
+  | { readonly type: "gap" }
   | { readonly type: "prompt" }
   | { readonly type: "reply"; readonly text: string };
 
