@@ -1,9 +1,11 @@
 /** The whole state, and what is derived from it. */
 import { type ApprovalState, INITIAL_APPROVAL, isPending, latestId, openPlan } from "./approval/state.ts";
 import { planWidget } from "./approval/wording.ts";
+import type { Classification, Disk } from "./bash/command.ts";
 import { type DialogsState, INITIAL_DIALOGS } from "./dialogs/reducer.ts";
 import { mayChange } from "./guard/paths.ts";
 import type { Rules } from "./guard/rules.ts";
+import { hiddenPaths } from "./guard/secrets.ts";
 import { type GuardState, INITIAL_GUARD, rulesOf } from "./guard/state.ts";
 import { hasLimits } from "./guard/verdict.ts";
 import { statusOf } from "./loop/catalogue.ts";
@@ -83,6 +85,11 @@ export function needsFacts(state: State): boolean {
   return ceilingsOf(state).some(hasLimits);
 }
 
+/** The paths that look empty to a jailed command. */
+export function hiddenFrom(state: State, command: Classification, disk: Disk): string[] {
+  return [...new Set(ceilingsOf(state).flatMap((rules) => hiddenPaths(command, rules, disk)))];
+}
+
 /** Whether nothing is under way that a process with no UI must stay for. */
 export function isAtRest({ session, loops, approval }: State): boolean {
   return !session.inTurn && !loops.run && !approval.checking;
@@ -121,7 +128,8 @@ function summaryOf({ modes, guard, approval: { plan }, loops }: State): Summary 
 function holderOf(state: State): Holder {
   const { loops, approval, rewind, modes } = state;
   const hasPoint = loops.run !== undefined || lastStarted(loops) !== undefined || rewind.stored.length > 0 ||
-    rewind.last !== undefined || approval.wasApproved;
+    state.guard.hasSecured || currentMode(modes).bash_policy === "contained" || rewind.last !== undefined ||
+    approval.wasApproved;
   return hasPoint && !isAtRest(state) && !isReadOnly(currentMode(modes)) ? "agent" : "user";
 }
 

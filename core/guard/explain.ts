@@ -3,9 +3,10 @@ import type { Classification } from "../bash/command.ts";
 import { isReadOnly } from "../modes/mode.ts";
 import type { EventOf, Situation } from "../reducer.ts";
 import { lines, listed, oneLine } from "../util/text.ts";
+import { needOf, underJail } from "./command_verdict.ts";
+import { describeLasting } from "./grants.ts";
 import type { ToolCall } from "./rules.ts";
 import { type GuardState, judge, rulesOf } from "./state.ts";
-import { needOf } from "./verdict.ts";
 import { describeGrant, describeJail } from "./wording.ts";
 
 export function status(
@@ -26,30 +27,38 @@ export function status(
   return lines(
     `Mode: ${mode.mode} (${mode.status}); build goes to ${working.mode}`,
     `Usable tools: ${listed(usable, 40) || "none"}`,
-    `Writes: ${isReadOnly(mode) ? "nothing" : mode.writable_paths?.join(", ") ?? "anything"}`,
+    `Writes: ${
+      isReadOnly(mode) ? "nothing" : mode.writable_paths?.join(", ") ??
+        (mode.bash_policy === "off" ? "anything" : "the project and the temp directory")
+    }`,
     `Shell policy: ${mode.bash_policy}`,
     `Jail: ${describeJail(jail)}`,
     row("Allowed commands", mode.allow_commands),
     row("Denied commands", [...mode.deny_commands, ...config.deny_commands]),
     row("Protected paths", config.protected_paths),
+    row("Secret paths", config.secret_paths),
     row("Limits inherited from", setup.ceilings.map((rules) => rules.mode.mode)),
     `Grants: ${
-      listed((rulesOf(state, situation).grants ?? []).map((grant) => describeGrant(grant, setup)), 30) || "none"
+      listed(
+        (rulesOf({ ...state, lasting: [] }, situation).grants ?? []).map((grant) => describeGrant(grant, setup)),
+        30,
+      ) || "none"
     }`,
+    row("Always allowed in this project", state.lasting.map((grant) => describeLasting(grant, setup))),
     `Snapshots: ${(snapshots.bytes / 2 ** 20).toFixed(1)} MB in ${snapshots.folder}`,
     `Config files: ${listed(config.files, 30) || "none"}`,
   );
 }
 
 const OUTCOMES = { allow: "allowed", jail: "runs in the jail", watch: "runs under watch" } as const;
-const NEEDS = { nothing: "allow", outside: "allow", contained: "jail", watched: "watch" } as const;
+const NEEDS = { nothing: "allow", outside: "allow", jailed: "jail", contained: "jail", watched: "watch" } as const;
 
 export function why(state: GuardState, command: Classification, situation: Situation): string {
   const verdict = judge(state, { tool: "bash", command }, situation);
-  const rules = rulesOf(state, situation);
+  const rules = underJail(rulesOf(state, situation), state.jail!);
   const parts = command.parts.slice(0, 40).map((part) => {
     const need = needOf(part, rules);
-    const unjailed = need === "contained" && state.jail?.kind === "none";
+    const unjailed = need === "jailed" && state.jail?.kind === "none";
     const action = typeof need === "object"
       ? "block"
       : !unjailed

@@ -1,9 +1,10 @@
 /** Which paths a set of rules protects, and which it lets be written. */
 import type { Target } from "../bash/command.ts";
 import { isScratch } from "../bash/targets.ts";
-import { isReadOnly } from "../modes/mode.ts";
+import { isReadOnly, type Permissions } from "../modes/mode.ts";
 import { globBase, globMatcher } from "../util/glob.ts";
 import { absolute, dirname, isWithin, shortPath } from "../util/path.ts";
+import { cacheFolders } from "./jail_caches.ts";
 import type { Rules, Site } from "./rules.ts";
 
 /** A glob and a path, both from the project's root unless the glob names a place of its own. */
@@ -29,7 +30,7 @@ function covers(glob: string, path: string, site: Site, folders: boolean): boole
   return false;
 }
 
-function baseOf(glob: string, { project: [root], home }: Site): string {
+export function baseOf(glob: string, { project: [root], home }: Site): string {
   return absolute(root, globBase(glob).replace(/^~(?=\/|$)/, home));
 }
 
@@ -43,8 +44,13 @@ export function isOwnFile({ path, kind }: Target, { protectedPaths, protectedFol
   });
 }
 
-export function isProtected({ path, kind }: Target, { site, protected_paths = [] }: Rules): boolean {
-  return protected_paths.some((glob) =>
+export function isProtected(target: Target, { site, protected_paths = [] }: Rules): boolean {
+  return touches(target, protected_paths, site);
+}
+
+/** Whether the target is, holds or lies in something that a glob names. A bare name is found in any folder of the project. */
+export function touches({ path, kind }: Target, globs: readonly string[], site: Site): boolean {
+  return globs.some((glob) =>
     covers(glob, path, site, true) ||
     (!glob.includes("/") && covers(`**/${glob}`, path, site, true) && isWithin(path, site.project[0])) ||
     (kind === "tree" && globBase(glob) !== "" && isWithin(baseOf(glob, site), path))
@@ -54,12 +60,24 @@ export function isProtected({ path, kind }: Target, { site, protected_paths = []
 export function isWritable({ path, kind }: Target, { mode, site, grants = [] }: Rules): boolean {
   if (grants.some((grant) => grant.kind === "path" && grant.words[0] === path)) return true;
   if (isReadOnly(mode)) return false;
-  return mode.writable_paths?.some((glob) => {
+  if (!mode.writable_paths) return mode.bash_policy === "off" || isInBounds(path, mode, site);
+  return mode.writable_paths.some((glob) => {
     if (covers(glob, path, site, globBase(glob) === glob)) return true;
     // A folder may be made if a writable file could be in it.
     const base = baseOf(glob, site);
     return kind === "folder" && (isWithin(base, path) || (glob.includes("**") && isWithin(path, base)));
-  }) ?? true;
+  });
+}
+
+/** In the project or the temp directory. A home that lies in the temp directory is no part of it. */
+export function isOwnPlace(path: string, site: Site): boolean {
+  return site.project.some((folder) => isWithin(path, folder)) ||
+    isScratch({ path, kind: "file" }, { ...site, tempDir: site.tempDirs });
+}
+
+function isInBounds(path: string, { bash_policy }: Permissions, site: Site): boolean {
+  return isOwnPlace(path, site) ||
+    (bash_policy === "contained" && cacheFolders(site, {}).some((folder) => isWithin(path, folder)));
 }
 
 export function mayChange(target: Target, rules: Rules): boolean {

@@ -8,6 +8,8 @@ export type HostFiles = {
   readonly loaded: readonly string[];
   /** The folders that hold those. Removing or replacing one would take them along. */
   readonly folders: readonly string[];
+  /** The files in which it keeps credentials. */
+  readonly secrets?: readonly string[];
   /** Where it keeps writing, which is no part of the work even if it lies in the project. */
   readonly logs: readonly string[];
 };

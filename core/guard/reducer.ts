@@ -4,16 +4,13 @@
  * Invariants: every call gets exactly one verdict. Only the head of the queue has a dialog open. An answer is judged
  * under the mode of the moment at which it comes, and no answer lifts a parent's ceiling.
  */
-import { flagForbids, HELD_BY_FLAG } from "../modes/flag.ts";
 import { findMode, isWorking } from "../modes/mode.ts";
-import type { Entry } from "../protocol/entry.ts";
 import type { Signal } from "../protocol/signal.ts";
 import {
   adding,
   andThen,
   APPROVE,
   ask,
-  complain,
   type Event,
   type EventOf,
   type Handlers,
@@ -23,18 +20,21 @@ import {
   reduce,
   type Situation,
   type Step,
-  store,
   warn,
 } from "../reducer.ts";
-import { clip, lines } from "../util/text.ts";
+import { clip, lines, oneLine } from "../util/text.ts";
+import type { Block } from "./block.ts";
 import { status, why } from "./explain.ts";
-import type { Grant, Verdict } from "./rules.ts";
+import { allowanceGiven, grantForSession, keepGrant, replayGrants } from "./grants.ts";
+import type { Verdict } from "./rules.ts";
 import { type Asked, type GuardState, judge } from "./state.ts";
 import { judgeToolCall, strictest } from "./verdict.ts";
-import { describeGrant, ITERATION_ENDED, jailNote, standDown, watchReport } from "./wording.ts";
+import { describeGrant, ITERATION_ENDED, jailNote, noJail, standDown, watchReport } from "./wording.ts";
 
 export const GUARD = {
-  restored: (state, { entries }) => dismissAll(replay({ ...state, grants: [], standDown: false }, entries)),
+  session_started: (state, { setup }) => [{ ...state, lasting: setup.grants ?? [] }, []],
+  setup_changed: (state, { setup }) => [{ ...state, lasting: setup.grants ?? [] }, []],
+  restored: (state, { entries }) => dismissAll(replayGrants({ ...state, grants: [], standDown: false }, entries)),
   escape_pressed: dismissAll,
   turn_interrupted: dismissAll,
   turn_ended: dismissAll,
@@ -43,24 +43,25 @@ export const GUARD = {
   loop_requested: standUp,
   build_asked: standUp,
   mode_named: standUp,
-  mode_changed: standUp,
+  mode_changed: (state, _, situation) => andThen(standUp(state), (next) => lookForJail(next, situation)),
+  turn_started: (state, _, situation) => lookForJail(state, situation),
 
-  allowance_given(state, signal, situation) {
-    if (flagForbids(situation)) return [state, [complain(HELD_BY_FLAG)]];
-    const words = signal.words.replace(/^(["'`])(.*)\1$/s, "$2").trim().split(/\s+/).filter(Boolean);
-    if (words.length === 0) {
-      return [state, [complain("Say what to allow: /mode allow npm test, or /mode allow <tool>.")]];
-    }
-    const granted = grant({ ...state, standDown: false }, { kind: "words", words });
-    return adding(granted, inform(`Allowed for this session: ${words.join(" ")}`));
-  },
+  allowance_given: allowanceGiven,
+  grant_revoked: (state, { grant }, { setup }) => keepGrant(state, grant, false, setup),
 
   tool_called: gate,
   jail_probed: (state, { jail }, situation) =>
     state.unprobed.reduce<Step<GuardState>>(
       (sofar, call) => andThen(sofar, (next) => gate(next, call, situation)),
-      [{ ...state, jail, unprobed: [] }, []],
+      lookForJail({ ...state, jail, unprobed: [] }, situation),
     ),
+  files_secured(state, { id, secured }, situation) {
+    const asked = state.unsecured.find((each) => each.id === id);
+    const next = { ...state, unsecured: state.unsecured.filter((each) => each !== asked) };
+    return asked ? gate(next, { ...asked, call: { ...asked.call, secured } }, situation) : [state, []];
+  },
+  block_explained: (state, { id, text }, situation) =>
+    state.queue[0]?.id === id ? refuseHead(state, situation, text) : [state, []],
   block_answered: answered,
   queue_moved: (state, _, situation) => askNext(state, situation),
   tool_finished: finished,
@@ -82,27 +83,27 @@ function standUp(state: GuardState): Step<GuardState> {
   return [{ ...state, standDown: false }, []];
 }
 
-function replay(state: GuardState, entries: readonly Entry[]): GuardState {
-  const added = entries.filter((entry) => entry.type === "grant").map((entry) => entry.grant);
-  return { ...state, grants: [...state.grants, ...added] };
+/** A mode that counts on a jail says once that there is none, and as early as it can. */
+function lookForJail(state: GuardState, { mode }: Situation): Step<GuardState> {
+  if (mode.bash_policy !== "contained" || state.toldOfNoJail) return [state, []];
+  if (!state.jail) return [state, [{ type: "probe_jail" }]];
+  return state.jail.kind === "none"
+    ? [{ ...state, toldOfNoJail: true }, [warn(noJail(mode.mode, state.jail.why))]]
+    : [state, []];
 }
 
-function grant(state: GuardState, given: Grant): Step<GuardState> {
-  const entry: Entry = { type: "grant", grant: given };
-  return [replay(state, [entry]), [store(entry)]];
-}
-
-function final(fault: string): Verdict {
+function final(fault: string): Block {
   return { type: "block", reason: fault, fault, appeal: "final" };
 }
 
 function dismissAll(state: GuardState): Step<GuardState> {
-  const verdicts = state.queue.map(({ id }): Output => ({
+  // A check outlasts the turn.
+  const verdicts = [...state.queue, ...state.unsecured.filter(({ check }) => !check)].map(({ id }): Output => ({
     type: "verdict",
     id,
     verdict: final("The turn has ended."),
   }));
-  return [{ ...state, queue: [] }, verdicts];
+  return [{ ...state, queue: [], unsecured: state.unsecured.filter(({ check }) => check) }, verdicts];
 }
 
 function mayAsk(state: GuardState, verdict: Verdict, { setup, mode }: Situation): boolean {
@@ -117,13 +118,23 @@ function decide(state: GuardState, id: string, verdict: Verdict, { mode }: Situa
 
 function gate(state: GuardState, { id, call, check }: Asked, situation: Situation): Step<GuardState> {
   const reply = (verdict: Verdict): Step<GuardState> => [state, [{ type: "verdict", id, verdict }]];
-  if (check && !check.guarded) return reply({ type: "allow" });
   if (situation.iterationEnded && !check && call.tool !== "plan") return reply(final(ITERATION_ENDED));
-  const verdict = judge(state, call, { ...situation, mode: findMode(situation.config, check?.mode) ?? situation.mode });
+  const verdict = judge(
+    state,
+    call,
+    { ...situation, mode: findMode(situation.config, check?.mode) ?? situation.mode },
+    check && !check.guarded,
+  );
   const needsJail = verdict.type === "jail" || (verdict.type === "block" && verdict.appeal === "split");
   if (needsJail && !state.jail) {
     const probe: Output[] = state.unprobed.length === 0 ? [{ type: "probe_jail" }] : [];
     return [{ ...state, unprobed: [...state.unprobed, { id, call, check }] }, probe];
+  }
+  if (verdict.type === "jail" && verdict.stakes) {
+    const paths = verdict.stakes.map(({ path }) => path);
+    const point = check ? undefined : { moment: "before a command", about: oneLine(call.text ?? "", 80) };
+    const next = { ...state, hasSecured: true, unsecured: [...state.unsecured, { id, call, check }] };
+    return [next, [{ type: "secure_files", id, paths, point }]];
   }
   if (check) return reply(verdict);
   if (!mayAsk(state, verdict, situation)) return decide(state, id, verdict, situation);
@@ -153,8 +164,12 @@ function askNext(state: GuardState, situation: Situation): Step<GuardState> {
     { label: "Block", signal: pick("block") },
     { label: "Allow once", signal: pick("once") },
     ...verdict.grant
-      ? [{ label: `Allow for this session: ${describeGrant(verdict.grant, setup)}`, signal: pick("session") }]
+      ? [
+        { label: `Allow for this session: ${describeGrant(verdict.grant, setup)}`, signal: pick("session") },
+        { label: `Always allow in this project: ${describeGrant(verdict.grant, setup)}`, signal: pick("always") },
+      ]
       : [],
+    { label: "Block, and say what to do instead", signal: pick("instruct") },
     ...pendingPlan === undefined ? [] : [{ label: APPROVE, signal: pick("approve") }],
     ...working.mode !== mode.mode && !isWorking(mode)
       ? [{
@@ -168,6 +183,20 @@ function askNext(state: GuardState, situation: Situation): Step<GuardState> {
   return [state, [ask({ type: "choose", title, choices, dismissed: pick("block") })]];
 }
 
+/** `instead` is what the user wants done in the call's place. */
+function refuseHead(state: GuardState, situation: Situation, instead = ""): Step<GuardState> {
+  const [head, ...queue] = state.queue;
+  const verdict = judge(state, head!.call, situation);
+  const refusal = verdict.type === "block" ? verdict : final("The user blocked this call.");
+  const reason = instead.trim()
+    ? `The user blocked this call, and says what to do instead:\n${instead.trim()}`
+    : refusal.reason;
+  return adding(
+    decide({ ...state, queue }, head!.id, { ...refusal, reason }, situation),
+    raise({ type: "queue_moved" }),
+  );
+}
+
 function answered(
   state: GuardState,
   event: EventOf<"block_answered">,
@@ -177,17 +206,23 @@ function answered(
   if (head?.id !== event.id) return [state, []];
   const verdict = judge(state, head.call, situation);
   const moved = raise({ type: "queue_moved" });
-  if (event.choice === "block") {
-    const refusal = verdict.type === "block" ? verdict : final("The user blocked this call.");
-    return adding(decide({ ...state, queue: rest }, head.id, refusal, situation), moved);
+  if (event.choice === "block") return refuseHead(state, situation);
+  if (event.choice === "instruct") {
+    const signal = { type: "block_explained", id: head.id } as const;
+    return [state, [ask({ type: "ask_text", title: "What should the agent do instead?", signal })]];
   }
   if (event.mode !== situation.mode.mode || verdict.type !== "block" || verdict.appeal !== "ask") {
     return [state, [moved]];
   }
   if (event.choice === "switch") return [state, [raise({ type: "mode_named", name: "build" }), moved]];
   if (event.choice === "approve") return [state, [raise({ type: "build_asked", task: "", plan: event.plan }), moved]];
-  if (event.choice === "session") {
-    return adding(verdict.grant ? grant(state, { ...verdict.grant, mode: event.mode }) : [state, []], moved);
+  if (event.choice !== "once") {
+    if (!verdict.grant) return [state, [moved]];
+    const grant = { ...verdict.grant, mode: event.mode };
+    return adding(
+      event.choice === "always" ? keepGrant(state, grant, true, situation.setup) : grantForSession(state, grant),
+      moved,
+    );
   }
   const inherited = situation.setup.ceilings.map((rules) => judgeToolCall(head.call, rules, state.jail));
   return adding(
@@ -206,6 +241,6 @@ function finished(
   const report = watched?.strays.length ? watchReport(mode.mode, watched.restore, watched.strays, setup) : undefined;
   const next = report ? { ...state, standDown: true } : state;
   const before = next.standDown && (!failed || report) ? standDown(mode.mode) : undefined;
-  const after = jailed ? jailNote(jailed.discarded, failed, mode.jail_network) || undefined : report?.split("\n")[0];
+  const after = jailed ? jailNote(jailed, event, mode.jail_network) || undefined : report?.split("\n")[0];
   return [next, [...report ? [warn(report)] : [], { type: "annotate_result", id, before, after }]];
 }

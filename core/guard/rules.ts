@@ -14,6 +14,8 @@ export type Site = {
   readonly protectedPaths: readonly string[];
   /** Inside these, a folder that holds a protected path is not removed or replaced either. */
   readonly protectedFolders?: readonly string[];
+  /** Where the host keeps credentials, or copies of files that may hold some. */
+  readonly secrets?: readonly string[];
   /** Where the host itself keeps writing, which is no part of the work even if it lies in the project. */
   readonly logs?: readonly string[];
 };
@@ -27,19 +29,43 @@ export type ToolCall = {
   readonly command?: Classification;
   /** For the file tools. */
   readonly paths?: readonly Target[];
+  /** For the tools that show what is in files. */
+  readonly reads?: readonly Target[];
+  /** For a command whose verdict had `stakes`, once the snapshot for it has been taken. */
+  readonly secured?: Secured;
   /** The tool only reads, or only reaches other tools whose calls come through the gate. */
   readonly readOnly?: boolean;
   /** For `subagent`: its children load this package, and so inherit the rules. */
   readonly childrenGated?: boolean;
 };
 
-/** Something that the user has allowed for the session, in one mode or in all. */
+/**
+ * What a destructive command would remove or overwrite. `by` is the risk of one of git's own commands. Those spare
+ * repositories, and `worktree` spares ignored files too.
+ */
+export type Stake = { readonly path: string; readonly by?: "worktree" | "ignored" };
+
+/** What a snapshot lacks, by absolute paths, or why there is none. */
+export type Secured =
+  | {
+    /** The folder that it covers. */
+    readonly top: string;
+    readonly ignored: readonly string[];
+    /** Files that are too large or unreadable. */
+    readonly leftOut: readonly string[];
+    /** The `.git` of each repository inside the project. */
+    readonly repositories: readonly string[];
+  }
+  | { readonly error: string };
+
+/** Something that the user has allowed, in one mode or in all. */
 export type Grant = {
   /**
    * `words`: commands that begin so, or the tool of that name. `subcommand`: those of them that destroy nothing, so
-   * that `git reset` does not bring `--hard` along. `command`: just this command.
+   * that `git reset` does not bring `--hard` along. `command`: just this command. `path`: writing it. `secret`:
+   * reading it.
    */
-  readonly kind: "words" | "subcommand" | "command" | "path" | "tool";
+  readonly kind: "words" | "subcommand" | "command" | "path" | "secret" | "tool";
   readonly words: readonly string[];
   readonly mode?: string;
 };
@@ -51,6 +77,7 @@ export type Rules = {
   readonly grants?: readonly Grant[];
   readonly deny_commands?: readonly string[];
   readonly protected_paths?: readonly string[];
+  readonly secret_paths?: readonly string[];
 };
 
 /** The jail that this machine has been seen to have. */
@@ -61,7 +88,14 @@ export type Jail =
 /** What is to be done with a call. */
 export type Verdict =
   | { readonly type: "allow" }
-  | { readonly type: "jail"; readonly network: boolean }
+  | {
+    readonly type: "jail";
+    readonly network: boolean;
+    /** The confinement, if it is not the one that discards all changes. */
+    readonly kind?: "read" | "contained";
+    /** It may run only once a snapshot is known to hold these. */
+    readonly stakes?: readonly Stake[];
+  }
   | { readonly type: "watch" }
   | {
     readonly type: "block";

@@ -1,20 +1,13 @@
 /** The verdict on a tool call. What the guard cannot understand, it does not allow. */
-import type { Classification, CommandPart, Target } from "../bash/command.ts";
-import { ANY, isKnown } from "../bash/unknown.ts";
 import { FILE_TOOLS, isGuarded, isReadOnly, isWorking } from "../modes/mode.ts";
 import { TOOLS } from "../protocol/tools.ts";
 import { matchesAny } from "../util/glob.ts";
-import { shortPath } from "../util/path.ts";
-import { oneLine } from "../util/text.ts";
-import { isOwnFile, isProtected, isWritable } from "./paths.ts";
-import { POLICY } from "./policy.ts";
+import { type Block, block, protection, secrecy, trespass } from "./block.ts";
+import { judgeCommand, underJail } from "./command_verdict.ts";
+import { isWritable } from "./paths.ts";
 import type { Grant, Jail, Rules, ToolCall, Verdict } from "./rules.ts";
+import { isSecret } from "./secrets.ts";
 import { ADVICE } from "./wording.ts";
-
-type Block = Extract<Verdict, { type: "block" }>;
-
-/** What one part of a command needs: nothing, to be `outside` the jail, to be `contained`, or a block. */
-export type Need = "nothing" | "outside" | "contained" | "watched" | Block;
 
 const OWN_TOOLS = TOOLS.map(({ name }) => name);
 const READING_TOOLS = ["read", "grep", "find", "ls"];
@@ -40,7 +33,8 @@ export function hasLimits({ mode, deny_commands = [], protected_paths = [] }: Ru
  * assert.equal(judge("git merge topic").type, "block");
  * ```
  */
-export function judgeToolCall(call: ToolCall, rules: Rules, jail: Jail = { kind: "none", why: "" }): Verdict {
+export function judgeToolCall(call: ToolCall, given: Rules, jail: Jail = { kind: "none", why: "" }): Verdict {
+  const rules = underJail(given, jail);
   const { mode, grants = [] } = rules;
   const { tool } = call;
   if (!hasLimits(rules) || OWN_TOOLS.includes(tool)) return ALLOW;
@@ -51,8 +45,10 @@ export function judgeToolCall(call: ToolCall, rules: Rules, jail: Jail = { kind:
 
   if (FILE_TOOLS.includes(tool)) return judgeFiles(call, rules, granted);
   if (mode.enabled_tools.length > 0 && !named) return refuse(`the tool ${tool} is not enabled`, ADVICE.tool(mode));
-  if (tool === "bash") return judgeCommand(call.command, rules, jail);
+  if (tool === "bash") return judgeCommand(call, rules, jail);
   if (!isGuarded(mode)) return ALLOW;
+  const secret = call.reads?.find((target) => isSecret(target, rules));
+  if (secret) return secrecy(tool, secret.path, rules);
   if (tool === "powershell") return block(rules, "PowerShell commands cannot be checked", "Use bash.");
   if (tool === "subagent") {
     const allowed = call.childrenGated || granted || matchesAny(tool, mode.allow_tools);
@@ -64,25 +60,15 @@ export function judgeToolCall(call: ToolCall, rules: Rules, jail: Jail = { kind:
 
 /** The verdict that satisfies all: a child's own, and that of each process above it. */
 export function strictest(verdicts: readonly Verdict[]): Verdict {
-  const rank = (verdict: Verdict): number =>
-    verdict.type === "jail" ? (verdict.network ? 2 : 3) : { allow: 0, watch: 1, block: 4 }[verdict.type];
-  return verdicts.reduce((a, b) => rank(b) >= rank(a) ? b : a);
-}
-
-function block({ mode }: Rules, fault: string, advice: string, more: Partial<Block> = {}): Block {
-  return { type: "block", reason: `Blocked in ${mode.mode} mode: ${fault}. ${advice}`, fault, appeal: "ask", ...more };
-}
-
-function shown(path: string, { site }: Rules): string {
-  return oneLine(shortPath(path, site.cwd), 200);
-}
-
-function protection(targets: readonly Target[], rules: Rules): Block | undefined {
-  const hit = targets.find((target) =>
-    (isGuarded(rules.mode) && isOwnFile(target, rules.site)) || isProtected(target, rules)
-  );
-  return hit &&
-    block(rules, `${shown(hit.path, rules)} is protected`, ADVICE.protected, { appeal: "final", change: true });
+  const rank = (verdict: Verdict): number => {
+    if (verdict.type !== "jail") return { allow: 0, watch: 1, block: 7 }[verdict.type];
+    if (verdict.kind === "contained") return verdict.stakes ? 3 : 2;
+    return verdict.kind === "read" ? 4 : verdict.network ? 5 : 6;
+  };
+  const worst = verdicts.reduce((a, b) => rank(b) >= rank(a) ? b : a);
+  // A jail whose writes last cannot stand in for a watch on them. One that discards them can.
+  const isWatched = verdicts.some(({ type }) => type === "watch");
+  return isWatched && worst.type === "jail" && worst.kind === "contained" ? { type: "jail", network: false } : worst;
 }
 
 function judgeFiles({ tool, paths = [] }: ToolCall, rules: Rules, granted: boolean): Verdict {
@@ -96,124 +82,5 @@ function judgeFiles({ tool, paths = [] }: ToolCall, rules: Rules, granted: boole
   const outside = paths.find((target) => !isWritable(target, limits));
   if (!outside) return ALLOW;
   const grant: Grant = { kind: "path", words: [outside.path] };
-  const advice = enabled || isReadOnly(mode) ? ADVICE.change(mode) : ADVICE.tool(mode);
-  return block(rules, `${tool} would change ${shown(outside.path, rules)}`, advice, { change: true, grant });
-}
-
-function judgeCommand(command: Classification | undefined, rules: Rules, jail: Jail): Verdict {
-  if (!command || command.effect === "unparsed") {
-    return block(
-      rules,
-      `the command cannot be checked (${command?.reason ?? "it is missing"})`,
-      "Write it more simply.",
-      { appeal: "final" },
-    );
-  }
-  const needs = command.parts.map((part) => needOf(part, rules));
-  const blocks = needs.filter((need) => typeof need === "object");
-  // "Allow once" would run the whole line, so the reason names its worst part.
-  const worst = blocks.find((each) => command.parts[needs.indexOf(each)]!.effect === command.effect);
-  if (blocks.length > 0) return blocks.find(({ appeal }) => appeal === "final") ?? worst ?? blocks[0]!;
-  const contained = command.parts[needs.indexOf("contained")];
-  const watched = contained ?? command.parts[needs.indexOf("watched")];
-  if (!watched) return ALLOW;
-
-  const { mode, site } = rules;
-  if (!contained || jail.kind === "none") {
-    if (POLICY.run[mode.bash_policy] === "jail, or watch" && site.inGit) return { type: "watch" };
-    const fault = `${quoted(watched)} runs code, and there is no jail to run it in`;
-    return block(rules, fault, ADVICE.noJail(jail), { grant: grantFor(watched) });
-  }
-  const outside = command.parts.find(({ reach, effect }, i) =>
-    needs[i] === "outside" || needs[i] === "watched" ||
-    (effect !== "run" && reach !== undefined && (reach === "host" || !mode.jail_network))
-  );
-  if (!outside) return { type: "jail", network: mode.jail_network };
-  const fault = `${quoted(contained)} must run in the jail, and ${quoted(outside)} cannot`;
-  return block(rules, fault, ADVICE.split(site), { appeal: "split" });
-}
-
-function quoted({ text }: CommandPart): string {
-  return `\`${oneLine(text, 120)}\``;
-}
-
-function wordsOf(rule: string): string[] {
-  return rule.trim().split(/\s+/);
-}
-
-function begins(words: readonly string[], start: readonly string[]): boolean {
-  return start.length > 0 && start.every((word, i) => words[i] === word);
-}
-
-/** A denial sees through paths and options before the subcommand, and takes an unknown word for the worst. */
-function isDenied({ forms, verb, rest }: CommandPart, rule: readonly string[]): boolean {
-  return [[...verb, ...rest], ...forms].some((words) =>
-    words[0] === rule[0] && rule.every((word, i) => words[i] === word || words.slice(1, i + 1).includes(ANY))
-  );
-}
-
-function isAllowed({ forms, effect }: CommandPart, { mode, grants = [] }: Rules): boolean {
-  const covers = ({ kind, words: start }: Grant, words: readonly string[]): boolean =>
-    begins(words, start) &&
-    (kind === "command"
-      ? words.length === start.length
-      : kind === "subcommand"
-      ? effect !== "destroy"
-      : kind === "words");
-  return forms.some((words) =>
-    mode.allow_commands.some((rule) => begins(words, wordsOf(rule))) || grants.some((grant) => covers(grant, words))
-  );
-}
-
-export function needOf(part: CommandPart, rules: Rules): Need {
-  const { mode } = rules;
-  const { effect, targets } = part;
-  const denial = [...mode.deny_commands, ...rules.deny_commands ?? []].find((rule) => isDenied(part, wordsOf(rule)));
-  if (denial) {
-    return block(rules, `${quoted(part)} is denied by the rule "${denial}"`, ADVICE.denied, { appeal: "final" });
-  }
-  // A clone in the temp directory has a `.git` too, which is nobody's way out.
-  const kept = protection(
-    effect === "scratch" ? (targets ?? []).filter(({ path }) => !path.includes("/.git/")) : targets ?? [],
-    rules,
-  );
-  if (kept) return kept;
-  const treatment = POLICY[effect][mode.bash_policy];
-  if (treatment === "allow") return "nothing";
-  if (isAllowed(part, rules)) return "outside";
-  const refuse = (what: string, advice: string): Block =>
-    block(rules, `${quoted(part)} ${what}`, advice, { change: true, grant: grantFor(part) });
-  const refuseUnwritable = (limits: Rules, advice: string): Block | undefined => {
-    const outside = targets?.find((target) => !isWritable(target, limits));
-    if (targets && !outside) return undefined;
-    return refuse(outside ? `would change ${shown(outside.path, rules)}` : "would change files", advice);
-  };
-  // Only a path that the user granted is writable under these.
-  const granted = { ...rules, mode: { ...mode, writable_paths: [] } };
-  const ifWritable = part.opaque ? "watched" : "outside";
-
-  switch (treatment) {
-    case "jail, or block":
-    case "jail, or watch":
-      return "contained";
-    case "block":
-      if (effect === "destroy") return refuse("risks data or reaches outside", ADVICE.destroy(mode));
-      return refuseUnwritable(granted, ADVICE.change(mode)) ?? ifWritable;
-    case "allow if every target is writable":
-      return refuseUnwritable(rules, ADVICE.change(mode)) ?? ifWritable;
-    case "allow, except a redirect":
-      if (part.redirect) return refuseUnwritable(granted, ADVICE.redirect(rules.site)) ?? "outside";
-      return isWorking(mode) || !targets ? "nothing" : refuseUnwritable(rules, ADVICE.change(mode)) ?? "outside";
-  }
-}
-
-/** A subcommand that stays at home is allowed with any arguments. Anything else is allowed just as it stands. */
-function grantFor({ forms: [words], verb, effect, targets, redirect }: CommandPart): Grant | undefined {
-  if (redirect) return targets?.[0] && { kind: "path", words: [targets.at(-1)!.path] };
-  if (!words) return undefined;
-  const takesTask = /^(run|run-script|task|exec)$/.test(verb.at(-1) ?? "");
-  if (effect !== "destroy" && verb.length > 1 && !takesTask && begins(words, verb)) {
-    return { kind: "subcommand", words: verb };
-  }
-  return words.every(isKnown) ? { kind: "command", words } : undefined;
+  return trespass(tool, outside.path, rules, { grant }, enabled || isReadOnly(mode) ? undefined : ADVICE.tool(mode));
 }

@@ -1,12 +1,15 @@
 /** What the model and the user are told about blocks, the jail and watch. */
+import type { CommandPart, Risk } from "../bash/command.ts";
 import { isReadOnly, isWorking, type Permissions } from "../modes/mode.ts";
+import type { EventOf } from "../reducer.ts";
 import type { FileChange } from "../snapshots/snapshot.ts";
 import { join, shortPath } from "../util/path.ts";
-import { lines, listed, oneLine, shellQuote } from "../util/text.ts";
+import { lines, listed, oneLine, printable, shellQuote } from "../util/text.ts";
 import type { Grant, Jail, Site } from "./rules.ts";
 
 function change(mode: Permissions): string {
   if (mode.role === "planning") return "Put the change in your plan; the user's approval starts the build.";
+  if (isWorking(mode)) return "Keep to the project and the temp directory, or ask the user to allow it.";
   if (isReadOnly(mode)) return "Describe the change instead; the user can make it possible with /build.";
   return `Only ${
     listed(mode.writable_paths ?? [])
@@ -27,6 +30,7 @@ export const ADVICE = {
     }`,
   split: (site: Site): string =>
     `Split the line into two calls, and pass the data through a file in ${site.tempDirs[0]}.`,
+  secret: "Go on without it, or ask the user for what you need from it.",
   protected: "Only the user can change it.",
   denied: "Do not run it in any form; tell the user if it is needed.",
 } as const;
@@ -38,14 +42,58 @@ export function standDown(mode: string): string {
     "Carry on within the mode, or tell the user what you need.";
 }
 
-export function jailNote(discarded: readonly string[], failed: boolean, network: boolean): string {
+const RISKS: Readonly<Record<Risk, string>> = {
+  files: "would remove or overwrite files",
+  worktree: "would discard uncommitted changes",
+  ignored: "would delete untracked files, and ignored ones too",
+  history: "could lose commits or stashes",
+  project_install: "would change the project's packages, and run their install scripts",
+  global_install: "would change packages outside the project",
+  push: "would publish to a remote",
+  service: "would change a database, a service or another machine",
+  privilege: "would run with another user's rights",
+  system: "would change processes or settings of this machine",
+  download: "would run downloaded code",
+  unknown: "may destroy something, and what it is cannot be told",
+};
+
+export function describeRisk({ risk = "unknown", forced, targets = [] }: CommandPart, { cwd }: Site): string {
+  if (risk === "push" && forced) return "would overwrite or delete what a remote has";
+  if (risk !== "files") return RISKS[risk];
+  return `would remove or overwrite ${listed(targets.map(({ path }) => oneLine(shortPath(path, cwd), 120)), 5)}`;
+}
+
+export function noJail(mode: string, why: string): string {
+  return `There is no jail on this machine, so ${mode} mode asks as code mode does. ${why}`;
+}
+
+const ALLOW_IT = "If that is why it failed, the user can allow it with /mode allow <command>.";
+
+/** Many commands fail for reasons of their own, so the jails that deny little are named only with this in the output. */
+const DENIED =
+  /read-only file system|EROFS|not permitted|permission denied|resource busy|authenticat|credential|\b40[13]\b/i;
+
+export function jailNote(
+  { discarded, kind }: NonNullable<EventOf<"tool_finished">["jailed"]>,
+  { failed, output = "" }: EventOf<"tool_finished">,
+  network: boolean,
+): string {
+  const names = listed(discarded.map((path) => oneLine(printable(path), 200)), 20);
+  if (kind) {
+    const open = kind === "read" ? "the temp directory" : "the project, the temp directory and tools' caches";
+    return lines(
+      discarded.length > 0 && `[jail] These are protected, and were put back: ${names}.`,
+      DENIED.test(output) &&
+        `[jail] This ran in a jail that lets it write only in ${open}, and never git's hooks or config. Credentials ` +
+          `are hidden, except from their own program in a call by itself. ${ALLOW_IT}`,
+    );
+  }
   return lines(
-    discarded.length > 0 && `[jail] Its changes to these files were discarded: ${listed(discarded, 20)}.`,
+    discarded.length > 0 && `[jail] Its changes to these files were discarded: ${names}.`,
     failed &&
       `[jail] This ran in a jail that denies ${
-          network ? "" : "the network, "
-        }sockets, other processes and lasting writes ` +
-        "outside the temp directory. If that is why it failed, the user can allow it with /mode allow <command>.",
+        network ? "" : "the network, "
+      }sockets, other processes, credentials and lasting writes outside the temp directory. ${ALLOW_IT}`,
   );
 }
 
@@ -61,7 +109,9 @@ export function watchReport(mode: string, restore: string, strays: readonly File
 }
 
 export function describeGrant({ kind, words }: Grant, site: Site): string {
-  if (kind === "path") return `writing ${oneLine(shortPath(words[0] ?? "", site.cwd), 200)}`;
+  if (kind === "path" || kind === "secret") {
+    return `${kind === "path" ? "writing" : "reading"} ${oneLine(shortPath(words[0] ?? "", site.cwd), 200)}`;
+  }
   if (kind === "tool") return `the tool ${words[0]}`;
   return oneLine(words.map(shellQuote).join(" "), 200) + (kind === "command" ? "" : " …");
 }

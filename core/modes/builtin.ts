@@ -10,6 +10,7 @@ const EMPTY: Config = {
   auto_mode_switch: false,
   deny_commands: [],
   protected_paths: [],
+  secret_paths: [],
   test_paths: [],
   files: [],
 };
@@ -17,7 +18,7 @@ const EMPTY: Config = {
 const { modes } =
   parseConfig(EMPTY, Object.entries(MODE_FILES).map(([name, text]) => ({ kind: "mode", path: name, text }))).config;
 
-/** The six built-in modes, with `yolo` as the default. */
+/** The seven built-in modes, with `yolo` as the default. */
 export const BUILTIN_CONFIG: Config = {
   ...EMPTY,
   modes: modes.map((mode) =>

@@ -107,12 +107,13 @@ const READERS: Readonly<Record<ConfigFile["kind"], Reader>> = {
 
 function tighten(
   config: Config,
-  { deny_commands = [], protected_paths = [], test_paths = [] }: Partial<Config>,
+  { deny_commands = [], protected_paths = [], secret_paths = [], test_paths = [] }: Partial<Config>,
 ): Config {
   return {
     ...config,
     deny_commands: [...config.deny_commands, ...deny_commands],
     protected_paths: [...config.protected_paths, ...protected_paths],
+    secret_paths: [...config.secret_paths, ...secret_paths],
     test_paths: [...config.test_paths, ...test_paths],
   };
 }

@@ -10,7 +10,7 @@ export const CEILING_VARIABLE = "PI_GEARBOX_CEILING";
 const RULES = object({
   mode: object({
     mode: STRING,
-    bash_policy: oneOf("strict_readonly", "docs_only", "non_destructive", "off"),
+    bash_policy: oneOf("strict_readonly", "docs_only", "non_destructive", "contained", "off"),
     enabled_tools: STRINGS,
     allow_tools: STRINGS,
     allow_commands: STRINGS,

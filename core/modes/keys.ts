@@ -18,7 +18,10 @@ export const MODE_SCHEMA: Schema = {
     status: key(STRING, "Its text in the footer."),
     enabled_tools: key(TEXTS, "The tools that may be called, besides pi-gearbox's own. Empty or absent: all."),
     allow_tools: key(TEXTS, "Globs of further tools to let through."),
-    bash_policy: key(oneOf("strict_readonly", "docs_only", "non_destructive", "off"), "How shell commands are judged."),
+    bash_policy: key(
+      oneOf("strict_readonly", "docs_only", "non_destructive", "contained", "off"),
+      "How shell commands are judged.",
+    ),
     writable_paths: key(TEXTS, "Globs that may be written. Absent: all."),
     allow_commands: key(TEXTS, "Leading words of commands that run, outside the jail."),
     deny_commands: key(TEXTS, "Leading words of commands that never run. Deny wins."),
@@ -38,6 +41,7 @@ export const PROJECT_SCHEMA: Schema = {
   properties: {
     deny_commands: key(TEXTS, "Leading words of commands that never run, in any mode."),
     protected_paths: key(TEXTS, "Globs that are never written, in any mode."),
+    secret_paths: key(TEXTS, "Globs of further files that are hidden in the jail, and read only with your leave."),
     test_paths: key(TEXTS, "Globs of further files that judge the work, as tests do."),
   },
 };

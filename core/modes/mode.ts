@@ -1,7 +1,7 @@
 /** What a mode is. Its fields are named as in the config files. */
 
 /** How shell commands are judged. */
-export type BashPolicy = "strict_readonly" | "docs_only" | "non_destructive" | "off";
+export type BashPolicy = "strict_readonly" | "docs_only" | "non_destructive" | "contained" | "off";
 
 /** The fields of a mode that say what the agent may do. */
 export type Permissions = {
@@ -39,6 +39,8 @@ export type Config = {
   /** These two hold in every mode. */
   readonly deny_commands: readonly string[];
   readonly protected_paths: readonly string[];
+  /** Globs of further files that hold credentials. */
+  readonly secret_paths: readonly string[];
   /** Globs of further files that are on the test side. */
   readonly test_paths: readonly string[];
   /** The model that `--review` asks. By default it is the one in use. */

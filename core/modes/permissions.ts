@@ -5,13 +5,13 @@ import { lines, sameJson, someOf } from "../util/text.ts";
 import { type Config, type ConfigResult, permissionsOf } from "./mode.ts";
 
 function flatten(
-  { modes, default_mode, auto_mode_switch, deny_commands, protected_paths, test_paths }: Config,
+  { modes, default_mode, auto_mode_switch, deny_commands, protected_paths, secret_paths, test_paths }: Config,
 ): Map<string, unknown> {
   const ofModes = modes.flatMap((mode) =>
     Object.entries(permissionsOf(mode)).map(([key, value]) => [`${mode.mode}.${key}`, value] as const)
   );
   return new Map([
-    ...Object.entries({ default_mode, auto_mode_switch, deny_commands, protected_paths, test_paths }),
+    ...Object.entries({ default_mode, auto_mode_switch, deny_commands, protected_paths, secret_paths, test_paths }),
     ...ofModes,
   ]);
 }

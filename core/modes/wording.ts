@@ -10,8 +10,9 @@ const SHELL: Readonly<Record<BashPolicy, string | undefined>> = {
   docs_only: "Shell commands that read run freely. Tests and scripts may run but must change nothing. " +
     "Commands that change other files, or git, are blocked.",
   non_destructive:
-    "Destructive shell commands (rm -r, git reset --hard, git push, installs, sudo) and redirects into " +
+    "Destructive shell commands (rm -r, git reset --hard, git push, installs, sudo), writes outside the project and redirects into " +
     "project files are blocked; use the write and edit tools.",
+  contained: "Shell commands run in a jail. Those that cannot be undone need the user.",
   off: undefined,
 };
 

@@ -1,6 +1,6 @@
 /** All that the core can ask for. */
 import type { BuildOptions, Plan } from "../approval/plan.ts";
-import type { Rules, Verdict } from "../guard/rules.ts";
+import type { Grant, Rules, Verdict } from "../guard/rules.ts";
 import type { Check, Round } from "../loop/loop.ts";
 import type { LoopOptions } from "../loop/options.ts";
 import type { Mode, ModelChoice } from "../modes/mode.ts";
@@ -122,6 +122,7 @@ export type DiffPurpose = { readonly type: "show" | "accept"; readonly loop: num
  * | --- | --- |
  * | `read_config` | `config_read`, unless nothing changed and nobody asked |
  * | `probe_jail` | `jail_probed` |
+ * | `secure_files` | `files_secured` |
  * | `gather_status` | `status_gathered` |
  * | `classify` | `command_classified` |
  * | `find_subagents` | `subagents_found` |
@@ -148,6 +149,10 @@ export type DiffPurpose = { readonly type: "show" | "accept"; readonly loop: num
 export type WorkspaceEffect =
   | { readonly type: "read_config"; readonly asked: boolean }
   | { readonly type: "probe_jail" }
+  /** Takes a snapshot before the call with this id, and finds what it lacks in or around `paths`. */
+  | { readonly type: "secure_files"; readonly id: string; readonly paths: readonly string[]; readonly point?: Point }
+  /** Adds a grant to those that last in this project, or takes one away. */
+  | { readonly type: "keep_grant"; readonly grant: Grant; readonly kept: boolean }
   | { readonly type: "gather_status" }
   | { readonly type: "classify"; readonly command: string }
   /** `named`: the user named the mode, and did not just start in it or cycle past it. */

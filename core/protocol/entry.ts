@@ -144,7 +144,9 @@ const SCHEMAS: { readonly [Type in Entry["type"]]: Schema<Omit<Extract<Entry, { 
     ownModel: object({}, { model: STRING, thinking: STRING }),
   }),
   grant: object({
-    grant: object({ kind: oneOf("words", "subcommand", "command", "path", "tool"), words: STRINGS }, { mode: STRING }),
+    grant: object({ kind: oneOf("words", "subcommand", "command", "path", "secret", "tool"), words: STRINGS }, {
+      mode: STRING,
+    }),
   }),
   notice: object({ after: STRING, about: ABOUT, text: STRING }),
   cut: object({ after: STRING }),

@@ -1,7 +1,7 @@
 /** All that a host may send. An input says what happened, and carries the facts that the core cannot look up. */
 import type { Build, BuildOptions, PlanReading } from "../approval/plan.ts";
 import type { Classification } from "../bash/command.ts";
-import type { Jail, ToolCall } from "../guard/rules.ts";
+import type { Jail, Secured, ToolCall } from "../guard/rules.ts";
 import type { Check, CheckResult, LoopRequest } from "../loop/loop.ts";
 import type { Config, ConfigResult, ModelChoice } from "../modes/mode.ts";
 import type { Proof } from "../proof/proof.ts";
@@ -93,8 +93,10 @@ export type AgentInput =
     readonly id: string;
     readonly call: ToolCall;
     readonly failed: boolean;
-    /** It ran in the jail, and wrote these files there. */
-    readonly jailed?: { readonly discarded: readonly string[] };
+    /** The end of what it printed. */
+    readonly output?: string;
+    /** It ran in the jail, and its changes to these files did not last. `kind` is the verdict's. */
+    readonly jailed?: { readonly discarded: readonly string[]; readonly kind?: "read" | "contained" };
     /** It ran under watch, and changed these files that it may not write. `restore` is a command that brings them back. */
     readonly watched?: { readonly restore: string; readonly strays: readonly FileChange[] };
   };
@@ -109,6 +111,7 @@ export type Answer =
   }
   | { readonly type: "config_read"; readonly read: ConfigResult; readonly asked: boolean }
   | { readonly type: "jail_probed"; readonly jail: Jail }
+  | { readonly type: "files_secured"; readonly id: string; readonly secured: Secured }
   | {
     readonly type: "status_gathered";
     readonly tools: readonly string[];
@@ -212,6 +215,7 @@ const REQUIRED: { readonly [Type in Input["type"]]: readonly (keyof Extract<Inpu
   dialog_answered: ["dialog"],
   config_read: ["read", "asked"],
   jail_probed: ["jail"],
+  files_secured: ["id", "secured"],
   status_gathered: ["tools", "jail", "snapshots"],
   command_classified: ["command", "jail"],
   subagents_found: ["missing", "named"],

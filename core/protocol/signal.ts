@@ -1,5 +1,6 @@
 /** What the reducers tell each other. A signal never leaves `step`, and no host may send one. */
 import type { PlanReading } from "../approval/plan.ts";
+import type { Grant } from "../guard/rules.ts";
 import type { LoopRequest } from "../loop/loop.ts";
 import type { LoopOptions } from "../loop/options.ts";
 import type { ConfigResult } from "../modes/mode.ts";
@@ -33,7 +34,7 @@ export type Dialog =
     readonly type: "ask_text";
     readonly title: string;
     readonly draft?: string;
-    readonly signal: Extract<Signal, { type: "review_chosen" | "question_answered" }>;
+    readonly signal: Extract<Signal, { type: "review_chosen" | "question_answered" | "block_explained" }>;
   };
 
 /** A question of the `questionnaire` tool. */
@@ -92,11 +93,13 @@ export type GuardSignal =
   | {
     readonly type: "block_answered";
     readonly id: string;
-    readonly choice: "block" | "once" | "session" | "switch" | "approve";
+    readonly choice: "block" | "instruct" | "once" | "session" | "always" | "switch" | "approve";
     /** The mode and the plan that the dialog spoke of. */
     readonly mode: string;
     readonly plan?: number;
   }
+  | { readonly type: "block_explained"; readonly id: string; readonly text?: string }
+  | { readonly type: "grant_revoked"; readonly grant: Grant }
   | { readonly type: "queue_moved" }
   | { readonly type: "allowance_given"; readonly words: string };
 

@@ -29,7 +29,7 @@ const MODE_WORDS: Readonly<Record<string, Command>> = {
 };
 
 const MODE: Command = {
-  description: "Switch mode, or: status, reload, why <command>, allow <words>",
+  description: "Switch mode, or: status, reload, why <command>, allow [words]",
   run(args) {
     const word = /^\S*/.exec(args)![0].toLowerCase();
     if (Object.hasOwn(MODE_WORDS, word)) return MODE_WORDS[word]!.run(args.slice(word.length).trim());

@@ -163,7 +163,8 @@ export default function gearbox(pi: Pi): void {
   });
   pi.on("tool_result", async (event) => {
     const { toolCallId, content, isError, structuredContent } = event;
-    const { before, after } = await session?.runtime.finished(toolCallId, isError, usedByTool(event)) ?? {};
+    const output = content.findLast((part) => part.type === "text")?.text;
+    const { before, after } = await session?.runtime.finished(toolCallId, isError, usedByTool(event), output) ?? {};
     const block = (text?: string): { type: "text"; text: string }[] => text ? [{ type: "text", text }] : [];
     return before || after
       ? { content: [...block(before), ...content, ...block(after)], structuredContent }

@@ -35,6 +35,7 @@ export function piFiles({ cwd, sessionManager }: Context, root: string): HostFil
   return {
     loaded: [PACKAGE_ROOT, ...loaded, ...session ? [session] : []],
     folders: [join(homedir(), ".pi"), agentDir(), ...inProject],
+    secrets: ["auth.json", "oauth.json", "models.json"].map((name) => join(agentDir(), name)),
     logs: [join(agentDir(), "sessions"), ...session ? [dirname(session), session] : []],
   };
 }

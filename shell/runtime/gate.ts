@@ -2,10 +2,11 @@
 import { resolve } from "node:path";
 import { namedTargets } from "../../core/guard/file_tools.ts";
 import type { ToolCall } from "../../core/guard/rules.ts";
+import { linkedSecrets, readTargets, withSecretNames } from "../../core/guard/secrets.ts";
 import type { Usage } from "../../core/loop/loop.ts";
 import { FILE_TOOLS } from "../../core/modes/mode.ts";
 import { needsFacts } from "../../core/state.ts";
-import { realPath } from "./disk.ts";
+import { DISK, realPath } from "./disk.ts";
 import type { Performer } from "./performers.ts";
 import type { Commands, Enclosure } from "./workspace/commands.ts";
 
@@ -13,6 +14,8 @@ import type { Commands, Enclosure } from "./workspace/commands.ts";
 export type Admission =
   | { readonly allowed: true; readonly command?: string }
   | { readonly allowed: false; readonly reason: string };
+
+const MAX_OUTPUT = 4000;
 
 export class Gate {
   private readonly running = new Map<string, { call: ToolCall; enclosure?: Enclosure; reports: number }>();
@@ -22,12 +25,12 @@ export class Gate {
   async admit(callId: string, tool: string, input: Readonly<Record<string, unknown>>): Promise<Admission> {
     const { driver } = this.performer;
     await this.performer.snapshotsTaken();
-    const call = needsFacts(driver.state) ? await this.describe(tool, input) : { tool };
+    const call = needsFacts(driver.state)
+      ? withSecretNames(await this.describe(tool, input), linkedSecrets(driver.setup, DISK))
+      : { tool };
     const { verdict } = await driver.ask("verdict", (id) => ({ type: "tool_called", id, call }));
     if (verdict.type === "block") return { allowed: false, reason: verdict.reason };
-    const enclosure = verdict.type === "allow"
-      ? undefined
-      : await (await this.commands()).enclose(String(input.command), verdict);
+    const enclosure = verdict.type === "allow" ? undefined : await (await this.commands()).enclose(call, verdict);
     this.running.set(callId, { call, enclosure, reports: this.performer.children.lines });
     return { allowed: true, command: enclosure?.command };
   }
@@ -36,6 +39,7 @@ export class Gate {
     callId: string,
     failed: boolean,
     used?: Omit<Usage, "time">,
+    output = "",
   ): Promise<{ before?: string; after?: string }> {
     const running = this.running.get(callId);
     if (!running) return {};
@@ -48,7 +52,7 @@ export class Gate {
     const { call } = running;
     return this.performer.driver.ask(
       "annotate_result",
-      (id) => ({ type: "tool_finished", id, call, failed, ...found }),
+      (id) => ({ type: "tool_finished", id, call, failed, output: output.slice(-MAX_OUTPUT), ...found }),
     );
   }
 
@@ -66,9 +70,10 @@ export class Gate {
   private async describe(tool: string, input: Readonly<Record<string, unknown>>): Promise<ToolCall> {
     const { agent, cwd } = this.performer.driver.host;
     if (tool === "bash") return (await this.commands()).describe(String(input.command));
-    if (!FILE_TOOLS.includes(tool)) return { tool, text: JSON.stringify(input), ...agent.describeTool?.(tool) };
     const locate = (path: string): string[] =>
       (agent.resolvePaths?.(path) ?? [resolve(cwd, path)]).map((each) => realPath(each));
-    return { tool, paths: namedTargets(tool, input, locate) };
+    if (FILE_TOOLS.includes(tool)) return { tool, paths: namedTargets(tool, input, locate) };
+    const reads = readTargets(tool, input, locate, DISK);
+    return { tool, text: JSON.stringify(input), reads, ...agent.describeTool?.(tool) };
   }
 }

@@ -87,6 +87,8 @@ export class Performer {
       copy_agents: ({ names }) => driver.tell(`Copied ${names.join(", ")} to ${agent.copyAgents?.(names)}.`),
 
       probe_jail: inWorkspace,
+      secure_files: inWorkspace,
+      keep_grant: inWorkspace,
       gather_status: inWorkspace,
       classify: inWorkspace,
       save_file: inWorkspace,

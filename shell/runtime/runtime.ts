@@ -92,14 +92,16 @@ export class Runtime {
 
   /**
    * An admitted call has ended. Resolves to the notes to put before and after its result. `used` is what the tool says
-   * that its own models used. It counts unless child processes have reported by themselves meanwhile.
+   * that its own models used. It counts unless child processes have reported by themselves meanwhile. `output` is
+   * the text of its result, which shows whether a jail stood in its way.
    */
   finished(
     callId: string,
     failed: boolean,
     used?: Omit<Usage, "time">,
+    output?: string,
   ): Promise<{ readonly before?: string; readonly after?: string }> {
-    return this.#gate.finished(callId, failed, used);
+    return this.#gate.finished(callId, failed, used, output);
   }
 
   /** Carries out a call of one of `TOOLS`. Such calls must run one after another. */

@@ -8,6 +8,7 @@ import type { Site } from "../../core/guard/rules.ts";
 import { CEILING_VARIABLE, inherit } from "../../core/modes/inheritance.ts";
 import type { Setup } from "../../core/session/setup.ts";
 import { attempt, DISK, realPath } from "./disk.ts";
+import { loadGrants } from "./grant_file.ts";
 import type { Host } from "./ports.ts";
 
 /** The git directory of the repository at `root`, and the one that its worktrees share. */
@@ -44,6 +45,7 @@ export function findSite(host: Pick<Host, "cwd" | "files" | "configFolder" | "da
     project: [root, ...git.slice(-1).filter((path) => path !== join(root, ".git"))],
     inGit: top !== undefined,
     logs: own.logs,
+    secrets: [...own.secrets ?? [], dataFolderOf(host)].map((path) => realPath(path)),
     protectedPaths: protectedPathsOf(own, { configFolders, gitDirs: git, dataFolder: dataFolderOf(host) }, DISK),
     protectedFolders: own.folders.map((path) => realPath(path)),
   };
@@ -52,5 +54,7 @@ export function findSite(host: Pick<Host, "cwd" | "files" | "configFolder" | "da
 export function findSetup(host: Host): Setup {
   const { flag, flagName, isSubagent, noLoops } = host;
   const marks = { hasUI: host.ui.ask !== undefined, isSubagent };
-  return { ...inherit(findSite(host), process.env[CEILING_VARIABLE], process.pid, marks), flag, flagName, noLoops };
+  const site = findSite(host);
+  const grants = loadGrants(dataFolderOf(host), site.project[0]);
+  return { ...inherit(site, process.env[CEILING_VARIABLE], process.pid, marks), grants, flag, flagName, noLoops };
 }

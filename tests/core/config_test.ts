@@ -7,7 +7,7 @@ import { readConfig } from "../support/world.ts";
 const modeOf = ({ config }, name) => config.modes.find(({ mode }) => mode === name);
 const markdown = (path, text) => parseConfig(BUILTIN_CONFIG, [{ kind: "mode", path, text }]);
 
-Deno.test("BUILTIN_CONFIG: the six modes of the manual", () => {
+Deno.test("BUILTIN_CONFIG: the seven modes of the manual", () => {
   assert.deepEqual(BUILTIN_CONFIG.modes.map(({ mode, status, bash_policy }) => [mode, status, bash_policy]), [
     ["yolo", "BUILD MODE · yolo", "off"],
     ["plan", "PLAN MODE", "strict_readonly"],
@@ -15,6 +15,7 @@ Deno.test("BUILTIN_CONFIG: the six modes of the manual", () => {
     ["ask", "ASK MODE", "strict_readonly"],
     ["orchestrator", "BUILD MODE · orchestrator", "off"],
     ["arch", "🏗️ arch mode", "docs_only"],
+    ["auto", "BUILD MODE · auto", "contained"],
   ]);
 });
 
@@ -99,7 +100,7 @@ Deno.test("parseConfig: a project's file can only tighten", () => {
   const project = (text) => parseConfig(BUILTIN_CONFIG, [{ kind: "project", path: "p.yaml", text }]);
   assert.deepEqual(project("deny_commands: make deploy").config.deny_commands, ["make deploy"]);
   assert.deepEqual(project("plan:\n  bash_policy: off").faults, [
-    "p.yaml:1: plan: unknown key. Expected one of deny_commands, protected_paths, test_paths.",
+    "p.yaml:1: plan: unknown key. Expected one of deny_commands, protected_paths, secret_paths, test_paths.",
   ]);
 });
 
@@ -111,5 +112,5 @@ Deno.test("forEditors: the JSON Schema has every key, and takes one value for a 
 
 Deno.test("completeMode: modes and the words of /mode", () => {
   const values = (prefix) => completeMode(BUILTIN_CONFIG, prefix).map(({ value }) => value);
-  assert.deepEqual([values("a"), values("plan"), values("").length], [["ask", "arch", "allow"], [], 11]);
+  assert.deepEqual([values("a"), values("plan"), values("").length], [["ask", "arch", "auto", "allow"], [], 12]);
 });

@@ -4,23 +4,8 @@ import { namedPaths } from "../../core/guard/file_tools.ts";
 import { inherit, readCeilings, writeCeilings } from "../../core/modes/inheritance.ts";
 import { POLICY } from "../../core/guard/policy.ts";
 import manual from "../../docs/guard.md" with { type: "text" };
-import { judgeToolCall } from "../../mod.ts";
-import { JAIL, readConfig, shell, SITE, writing } from "../support/world.ts";
-
-const NONE = { kind: "none", why: "" };
-
-function judge(name, call, { jail = JAIL, config, ...rules } = {}) {
-  const { modes, deny_commands, protected_paths } = readConfig(config).config;
-  const mode = modes.find((each) => each.mode === name);
-  const verdict = judgeToolCall(typeof call === "string" ? shell(call) : call, {
-    mode,
-    site: SITE,
-    deny_commands,
-    protected_paths,
-    ...rules,
-  }, jail);
-  return verdict.appeal && verdict.appeal !== "ask" ? verdict.appeal : verdict.type;
-}
+import { judge, NO_JAIL } from "../support/verdicts.ts";
+import { readConfig, SITE, writing } from "../support/world.ts";
 
 function table(rows, options) {
   for (const [call, expected] of rows) {
@@ -34,8 +19,8 @@ function table(rows, options) {
 
 Deno.test("judgeToolCall: each effect under each policy", () => {
   table([
-    ["git log", "allow allow allow allow"],
-    ["ls > /tmp/a", "allow allow allow allow"],
+    ["git log", "read read allow allow"],
+    ["ls > /tmp/a", "read read allow allow"],
     ["npm test > /tmp/log", "jail jail allow allow"],
     ["echo x > a.md", "block allow block allow"],
     ["mkdir -p docs/adr && cp a.md docs/adr/", "block allow allow allow"],
@@ -51,10 +36,14 @@ Deno.test("judgeToolCall: each effect under each policy", () => {
     ["python gen.py > a.md", "block split block allow"],
     ["cp a .git/config", "final final final allow"],
     ["mv .pi old", "final final final allow"],
-    ["echo x > /tmp/clone/.git/config", "allow allow allow allow"],
+    ["echo x > /tmp/clone/.git/config", "read read allow allow"],
   ]);
-  table([["npm test", "block watch allow allow"]], { jail: NONE });
-  assert.equal(judge("arch", "npm test", { jail: NONE, site: { ...SITE, inGit: false } }), "block", "watch needs git");
+  table([["npm test", "block watch allow allow"]], { jail: NO_JAIL });
+  assert.equal(
+    judge("arch", "npm test", { jail: NO_JAIL, site: { ...SITE, inGit: false } }),
+    "block",
+    "watch needs git",
+  );
 });
 
 Deno.test("judgeToolCall: file tools and other tools", () => {
@@ -62,7 +51,7 @@ Deno.test("judgeToolCall: file tools and other tools", () => {
     [writing("src/a.ts"), "block block allow allow"],
     [writing("A.MD", "edit"), "block allow allow allow"],
     [writing("/tmp/a.md"), "block allow allow allow"],
-    [writing("/home/user/a.md"), "block block allow allow"],
+    [writing("/home/user/a.md"), "block block block allow"],
     [writing(".PI/Settings.json"), "final final final allow"],
     [{ tool: "apply_patch", paths: [] }, "block block block allow"],
     [{ tool: "grep" }, "allow allow allow allow"],
@@ -97,9 +86,10 @@ Deno.test("judgeToolCall: allowed, denied and protected by config or by grant", 
     ["npx vitest", "allow jail allow allow"],
     ["NODE_OPTIONS=x npm test", "split jail allow allow"],
     ["npm test > out", "block block block allow"],
+    ["vitest --version", "allow read allow allow"],
     ["sudo /usr/bin/git -C a push", "final final final final"],
     ["git $verb", "final final final final"],
-    ["echo git push", "allow allow allow allow"],
+    ["echo git push", "read read allow allow"],
     [writing("a/key.pem"), "final final final final"],
     ["rm -r secrets", "final final final final"],
     ["rm -r .", "final final final final"],

@@ -72,6 +72,11 @@ export class SnapshotStore {
     return fields(await this.#vault.git()(["ls-tree", "-r", "-z", "--name-only", tree]));
   }
 
+  /** What may have been there and is not held. A folder ends in a slash. */
+  async gaps(id: string): Promise<readonly string[]> {
+    return (await this.#load(id)).gaps;
+  }
+
   /** A link's content is where it points. */
   async read(id: string, paths: readonly string[]): Promise<Map<string, Buffer>> {
     const { tree } = await this.#load(id);

@@ -4,9 +4,9 @@ import type { ToolCall, Verdict } from "../../../core/guard/rules.ts";
 import { checkFault } from "../../../core/loop/check.ts";
 import type { Check } from "../../../core/loop/loop.ts";
 import type { Input } from "../../../core/protocol/input.ts";
-import { straysOf } from "../../../core/state.ts";
+import { hiddenFrom, straysOf } from "../../../core/state.ts";
 import { join, shortPath } from "../../../core/util/path.ts";
-import { messageOf } from "../disk.ts";
+import { DISK, messageOf } from "../disk.ts";
 import type { Driver } from "../driver.ts";
 import type { Probed } from "../jail/probe.ts";
 import { classifyAt, missingProgram } from "./programs.ts";
@@ -40,12 +40,17 @@ export class Commands {
     (await this.probed)?.dispose?.();
   }
 
-  async enclose(command: string, verdict: Extract<Verdict, { type: "jail" | "watch" }>): Promise<Enclosure> {
+  async enclose(
+    { text: command = "", command: classified }: ToolCall,
+    verdict: Extract<Verdict, { type: "jail" | "watch" }>,
+  ): Promise<Enclosure> {
     const site = this.driver.setup;
     if (verdict.type === "watch") return this.watch(command);
     const [{ jailed, openJail }, { way }] = await Promise.all([import("./jail.ts"), this.probed!]);
-    const jail = await openJail(site, way!, { kind: "discard", network: verdict.network });
-    return { command: jailed(command, jail), close: async () => ({ jailed: { discarded: await jail.close() } }) };
+    const { kind, network } = verdict;
+    const hidden = hiddenFrom(this.driver.state, classified!, DISK);
+    const jail = await openJail(site, way!, kind ? { kind, hidden } : { kind: "discard", network, hidden });
+    return { command: jailed(command, jail), close: async () => ({ jailed: { discarded: await jail.close(), kind } }) };
   }
 
   /** What stands in the way of each check: the guard, or a program that is missing. */
@@ -66,9 +71,12 @@ export class Commands {
   ): Promise<T | string> {
     const verdict = await this.judge(check);
     if (verdict.type === "block") return verdict.reason;
-    const isPlain = verdict.type === "allow" || (isTrial && verdict.type === "watch");
-    if (isTrial && !isPlain && !(await this.probed!).nests) return "this machine cannot put a jail inside a trial";
-    const enclosure = isPlain ? undefined : await this.enclose(check.command, verdict);
+    const kind = verdict.type === "jail" ? verdict.kind ?? "discard" : verdict.type;
+    const isPlain = verdict.type === "allow" || (isTrial && (kind === "watch" || kind === "read"));
+    if (isTrial && kind === "discard" && !(await this.probed!).nests) {
+      return "this machine cannot put a jail inside a trial";
+    }
+    const enclosure = isPlain ? undefined : await this.enclose(this.describe(check.command), verdict);
     try {
       return await run(this.wrap(enclosure?.command ?? check.command));
     } finally {

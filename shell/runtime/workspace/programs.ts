@@ -9,7 +9,7 @@ import { DISK } from "../disk.ts";
 import { execute } from "./process.ts";
 
 export function classifyAt({ cwd, home, tempDirs, project }: Site, command: string): Classification {
-  return classifyCommand(command, { cwd, home, tempDir: tempDirs, project, disk: DISK });
+  return classifyCommand(command, { cwd, home, tempDir: tempDirs, project, disk: DISK, mentions: true });
 }
 
 /** The fault of a check whose program cannot be found, if it has one. */

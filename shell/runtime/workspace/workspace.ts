@@ -5,11 +5,14 @@ import type { WorkspaceEffect } from "../../../core/protocol/effect.ts";
 import type { Input } from "../../../core/protocol/input.ts";
 import { messageOf } from "../disk.ts";
 import type { Driver } from "../driver.ts";
+import { storeGrant } from "../grant_file.ts";
+import { dataFolderOf } from "../setup.ts";
 import { type Performers, performWith } from "../table.ts";
 import type { Commands } from "./commands.ts";
 import type { PlanEffect } from "./plans.ts";
 import { applyRewind, listRewind, revert } from "./rewind.ts";
 import type { Rounds } from "./rounds.ts";
+import { secure } from "./secure.ts";
 import { Snapshots } from "./snapshots.ts";
 
 /** The workspace's effects, but for those that every session has and that need nothing loaded. */
@@ -39,6 +42,13 @@ export class Workspace {
       inTurn(async () => performWith((await import("./plans.ts")).planPerformers(driver), effect));
     this.table = {
       probe_jail: async () => driver.send({ type: "jail_probed", jail: await jail() }),
+      secure_files: async ({ id, paths, point }) =>
+        driver.send({
+          type: "files_secured",
+          id,
+          secured: await secure(snapshots, paths, point).catch((error) => ({ error: messageOf(error) })),
+        }),
+      keep_grant: ({ grant, kept }) => storeGrant(dataFolderOf(driver.host), driver.setup.project[0], grant, kept),
       gather_status: async () =>
         driver.send({
           type: "status_gathered",

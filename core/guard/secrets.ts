@@ -1,0 +1,170 @@
+/** Which files hold credentials, who may use them unasked, and which of them a jail hides. */
+import type { Classification, CommandPart, Disk, Target } from "../bash/command.ts";
+import { isGuarded } from "../modes/mode.ts";
+import { globMatcher, matchesAny } from "../util/glob.ts";
+import { basename, isWithin, join, shortPath } from "../util/path.ts";
+import { namedPaths } from "./file_tools.ts";
+import { baseOf, touches } from "./paths.ts";
+import type { Rules, Site, ToolCall } from "./rules.ts";
+
+/**
+ * The usual stores under home, by the programs that have to read them in order to work. `.ssh` is apart, as its
+ * settings and known hosts are no secret.
+ */
+const STORES: Readonly<Record<string, string>> = {
+  "git gh glab": ".git-credentials .config/git/credentials .config/gh/hosts.yml .config/hub .config/glab-cli",
+  "git gpg": ".gnupg/private-keys-v1.d",
+  "git curl wget go pip uv poetry": ".netrc",
+  "aws kubectl helm terraform": ".aws",
+  "gcloud gsutil bq kubectl helm terraform": ".config/gcloud",
+  "az kubectl helm terraform": ".azure",
+  "kubectl helm terraform": ".kube/config",
+  "terraform": ".terraform.d/credentials.tfrc.json",
+  "docker podman": ".docker/config.json",
+  "doctl": ".config/doctl",
+  "vault": ".vault-token",
+  "npm pnpm yarn bun": ".npmrc",
+  "twine": ".pypirc",
+  "cargo": ".cargo/credentials .cargo/credentials.toml",
+  "gem bundle": ".gem/credentials",
+  "psql pg_dump": ".pgpass",
+  "mysql mysqldump": ".my.cnf",
+  "pass": ".password-store",
+  "": ".claude/.credentials.json .codex/auth.json .local/share/keyrings",
+};
+const SSH_USERS = "git gh ssh ssh-add ssh-keygen scp sftp rsync";
+const SSH_PUBLIC = ["config", "config.d", "known_hosts*", "authorized_keys*", "allowed_signers", "*.pub", "agent"];
+
+/** Folders in which a glob of `secret_paths` is not looked for. */
+const UNSEARCHED = [".git", "node_modules"];
+
+/** Programs and options that hand a `.env` to a process, and do not show it. */
+const LOADS_ENV = /^(source|\.|dotenv|dotenvx|env-cmd)$/;
+const ENV_OPTION = /^--env-?file/;
+
+type Store = { readonly path: string; readonly users: string };
+
+function storesOf({ home, secrets = [] }: Site): Store[] {
+  return [
+    ...Object.entries(STORES).flatMap(([users, names]) =>
+      names.split(" ").map((name) => ({ path: join(home, name), users }))
+    ),
+    ...secrets.map((path) => ({ path, users: "" })),
+  ];
+}
+
+export function isDotEnv(name: string): boolean {
+  return /^\.env($|[.-])/i.test(name) && !/[.-](example|sample|template|dist|defaults|schema|tpl)($|\.)/i.test(name);
+}
+
+function isSshKey(path: string, { home }: Site): boolean {
+  const folder = join(home, ".ssh");
+  return isWithin(path, folder) && !matchesAny(shortPath(path, folder).split("/")[0]!, SSH_PUBLIC);
+}
+
+function pathsIn(folder: string, disk: Disk): string[] {
+  return disk.list(folder).map((name) => join(folder, name));
+}
+
+function isGranted(path: string, { grants = [] }: Rules): boolean {
+  return grants.some(({ kind, words: [granted] }) => kind === "secret" && granted === path);
+}
+
+/** Whether to read this is to read credentials. A search of the project is not, as the jail hides what is in it. */
+export function isSecret(target: Target, rules: Rules): boolean {
+  const [{ site, secret_paths = [] }, { path, kind }] = [rules, target];
+  if (isGranted(path, rules)) return false;
+  const isSearch = kind === "tree" && !isWithin(path, site.project[0]);
+  const lower = path.toLowerCase();
+  const meets = (store: string): boolean =>
+    isWithin(lower, store.toLowerCase()) || (isSearch && isWithin(store.toLowerCase(), lower));
+  return isDotEnv(basename(path)) || isSshKey(path, site) || (isSearch && isWithin(site.home, path)) ||
+    storesOf(site).some((store) => meets(store.path)) ||
+    touches({ path, kind: isSearch ? "tree" : "file" }, secret_paths, site);
+}
+
+/** The first secret that a part names. */
+export function secretOf({ mentions = [], verb, rest, forms }: CommandPart, rules: Rules): string | undefined {
+  const loads = LOADS_ENV.test(verb[0] ?? "") || [...rest, ...forms.flat()].some((word) => ENV_OPTION.test(word));
+  return mentions.find((target) => isSecret(target, rules) && !(loads && isDotEnv(basename(target.path))))?.path;
+}
+
+/**
+ * The paths that look empty to a jailed line. A store stays in sight of its own program, unless the line also runs
+ * code that could be anything. A `.env` is hidden only from a line that just reads, so that tests can load it.
+ */
+export function hiddenPaths({ effect, parts }: Classification, rules: Rules, disk: Disk): string[] {
+  const { site, mode, secret_paths = [] } = rules;
+  if (!isGuarded(mode)) return [];
+  const programs = parts.every((part) => part.effect !== "run") ? parts.map(({ verb }) => verb[0]) : [];
+  const isUsed = (users: string): boolean => users.split(" ").some((name) => programs.includes(name));
+  const inside = (folder: string): string[] => pathsIn(folder, disk);
+  const searched = parts.flatMap(({ mentions = [] }) => mentions).filter(({ kind }) => kind === "tree");
+  const folders = effect === "read" || effect === "scratch"
+    ? new Set([site.cwd, ...searched.map(({ path }) => path)])
+    : [];
+  // To git, a file that is hidden has been emptied, and it would commit that.
+  const inProject = isUsed("git") ? [] : [
+    ...[...folders].flatMap(inside).filter((path) => isDotEnv(basename(path)) && !disk.isDirectory(path)),
+    ...secret_paths.flatMap((glob) => matchesOf(glob, site, disk)),
+  ];
+  return [
+    ...storesOf(site).filter(({ users }) => !isUsed(users)).map(({ path }) => path),
+    ...isUsed(SSH_USERS) ? [] : inside(join(site.home, ".ssh")).filter((path) => isSshKey(path, site)),
+    ...inProject,
+  ].filter((path) => !isGranted(path, rules));
+}
+
+/** What a glob names on disk. */
+function matchesOf(glob: string, site: Site, disk: Disk): string[] {
+  const depth = glob.includes("**") || !glob.includes("/") ? Infinity : glob.split("/").length;
+  const walk = (path: string, left: number): string[] => {
+    if (touches({ path, kind: "file" }, [glob], site)) return [path];
+    const names = left > 0 && disk.isDirectory(path) && disk.realPath(path) === path ? disk.list(path) : [];
+    return names.filter((name) => !UNSEARCHED.includes(name)).flatMap((name) => walk(join(path, name), left - 1));
+  };
+  return walk(glob.includes("/") ? baseOf(glob, site) : site.project[0], depth);
+}
+
+/** What a tool that shows files would read. A search that names its files by a glob also finds ignored ones. */
+export function readTargets(
+  tool: string,
+  input: Readonly<Record<string, unknown>>,
+  locate: (path: string) => readonly string[],
+  disk: Disk,
+): Target[] {
+  if (tool === "ls" || tool === "find") return [];
+  const named = namedPaths(tool, input);
+  if (tool !== "grep") return named.flatMap(locate).map((path) => ({ path, kind: "file" }));
+  const matches = globMatcher(typeof input.glob === "string" ? basename(input.glob) : "");
+  return (named.length > 0 ? named : ["."]).flatMap(locate).flatMap((path): Target[] => [
+    { path, kind: "tree" },
+    ...disk.list(path).filter((name) => matches(name)).map((
+      name,
+    ) => ({ path: join(path, name), kind: "file" } as const)),
+  ]);
+}
+
+/** The secrets that are links, as into a repository of dotfiles: each as it is named, and where it leads. */
+export function linkedSecrets(site: Site, disk: Disk): (readonly [named: string, real: string])[] {
+  const inside = (folder: string): string[] => pathsIn(folder, disk);
+  const inHome = new Set(disk.list(site.home));
+  const stores = [...storesOf(site).map(({ path }) => path), join(site.home, ".ssh")]
+    .filter((path) => inHome.has(shortPath(path, site.home).split("/")[0]!));
+  const envs = [...new Set([site.project[0], site.cwd])].flatMap(inside).filter((path) => isDotEnv(basename(path)));
+  return [...stores, ...inside(join(site.home, ".ssh")), ...envs].map((path) => [path, disk.realPath(path)] as const)
+    .filter(([named, real]) => named !== real);
+}
+
+/** A call's paths are real ones. This puts the name of a linked secret back, so that it is known for one. */
+export function withSecretNames(call: ToolCall, links: ReturnType<typeof linkedSecrets>): ToolCall {
+  const rename = (target: Target): Target => {
+    const [named, real] = links.find(([, real]) => isWithin(target.path, real)) ?? [];
+    return named ? { ...target, path: named + target.path.slice(real!.length) } : target;
+  };
+  const { command, reads } = call;
+  const parts = command?.parts.map((part) => ({ ...part, mentions: part.mentions?.map(rename) }));
+  return links.length === 0
+    ? call
+    : { ...call, reads: reads?.map(rename), command: command && { ...command, parts: parts! } };
+}

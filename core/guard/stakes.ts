@@ -1,0 +1,65 @@
+/** Whether what a destructive command does can be taken back. */
+import type { CommandPart, Target } from "../bash/command.ts";
+import { isScratch } from "../bash/targets.ts";
+import { matchesAny } from "../util/glob.ts";
+import { isWithin, shortPath } from "../util/path.ts";
+import { listed, oneLine } from "../util/text.ts";
+import { cacheFolders } from "./jail_caches.ts";
+import type { Secured, Site, Stake } from "./rules.ts";
+
+/** Ignored folders and files that a build makes again. */
+const BUILD_OUTPUT = [
+  "node_modules dist build out target obj coverage htmlcov _build deps DerivedData __pycache__ *.egg-info",
+  ".venv venv .tox .nox .cache .*_cache .*-cache .gradle .build .next .nuxt .output .turbo .svelte-kit .astro .vite",
+  ".nyc_output .coverage .eslintcache .DS_Store *.log *.pyc *.o *.class *.tsbuildinfo",
+].flatMap((line) => line.split(" "));
+
+/** These lose a single file, and so are only classed as writes. */
+const REMOVERS = ["rm", "unlink"];
+
+/** Ending a process that the same line has started. */
+const OWN_JOB = /^kill(\s+-\w+)*(\s+"?(\$!|%\d*)"?)+$/;
+
+/** What a snapshot has to hold before a part may run unasked. There is no answer if no snapshot could be enough. */
+export function stakesOf({ effect, risk, targets, verb, text }: CommandPart, site: Site): Stake[] | undefined {
+  const removes = effect === "write" && REMOVERS.includes(verb[0] ?? "");
+  if ((effect !== "destroy" && !removes) || risk === "project_install" || OWN_JOB.test(text)) return [];
+  if (!targets || !(removes || risk === "files" || risk === "worktree" || risk === "ignored")) return undefined;
+  const [root] = site.project;
+  const kept = targets.filter(({ path, kind }) => isWithin(path, root) || !isExpendable({ path, kind }, site));
+  if (!kept.every(({ path }) => isWithin(path, root))) return undefined;
+  // Git's commands reach all of the repository, wherever in it they run.
+  if (risk === "worktree" || risk === "ignored") return kept.map(() => ({ path: root, by: risk }));
+  return kept.map(({ path }) => ({ path }));
+}
+
+function isExpendable(target: Target, site: Site): boolean {
+  return isScratch(target, { ...site, tempDir: site.tempDirs }) ||
+    cacheFolders(site, {}).some((folder) => isWithin(target.path, folder));
+}
+
+/** Of two paths where one is in the other, the inner one. The first may be a glob. */
+export function overlap(stake: string, path: string): string | undefined {
+  const [globs, names] = [stake.split("/"), path.split("/")];
+  const meets = globs.slice(0, names.length).every((glob, i) => glob === names[i] || matchesAny(names[i]!, [glob]));
+  return !meets ? undefined : names.length >= globs.length ? path : stake;
+}
+
+/** Why the stakes could not be brought back from a snapshot, if that is so. */
+export function lossOf(stakes: readonly Stake[], secured: Secured, site: Site): string | undefined {
+  if ("error" in secured) return `no snapshot could be taken first (${oneLine(secured.error, 200)})`;
+  const { top, ignored, leftOut, repositories } = secured;
+  const isBuilt = (path: string): boolean =>
+    shortPath(path, top).split("/").some((name) => matchesAny(name, BUILD_OUTPUT));
+  const losses = stakes.flatMap(({ path, by }) => {
+    const among = (paths: readonly string[]): string[] => paths.flatMap((each) => overlap(path, each) ?? []);
+    return [
+      ...isWithin(path, top) ? [] : [path],
+      ...among(leftOut),
+      ...by ? [] : among(repositories),
+      ...by === "worktree" ? [] : among(ignored).filter((each) => !isBuilt(each)),
+    ];
+  });
+  const names = [...new Set(losses)].map((path) => oneLine(shortPath(path, site.cwd), 200));
+  return names.length > 0 ? `no snapshot holds ${listed(names, 5)}` : undefined;
+}

@@ -1,0 +1,28 @@
+/** The file in which a project's lasting grants are kept. It is among the user's own, where the agent cannot write. */
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import process from "node:process";
+import { readGrants, withGrant, writeGrants } from "../../core/guard/grants.ts";
+import type { Grant } from "../../core/guard/rules.ts";
+import { digest } from "../../core/util/text.ts";
+import { attempt } from "./disk.ts";
+
+function fileOf(dataFolder: string, project: string): string {
+  return join(dataFolder, "grants", `${digest(project)}.json`);
+}
+
+export function loadGrants(dataFolder: string, project: string): readonly Grant[] {
+  const path = fileOf(dataFolder, project);
+  return existsSync(path) ? readGrants(attempt(() => readFileSync(path, "utf8")) ?? "", project) : [];
+}
+
+/** The file is read again first, as another session may have changed it. */
+export function storeGrant(dataFolder: string, project: string, grant: Grant, kept: boolean): void {
+  const path = fileOf(dataFolder, project);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileSync(
+    `${path}.${process.pid}`,
+    writeGrants(withGrant(loadGrants(dataFolder, project), grant, kept), project),
+  );
+  renameSync(`${path}.${process.pid}`, path);
+}

@@ -1,0 +1,157 @@
+/** Which reads ask, and what a jail hides. */
+import assert from "node:assert/strict";
+import { readGrants, writeGrants } from "../../core/guard/grants.ts";
+import { hiddenPaths, linkedSecrets, readTargets, withSecretNames } from "../../core/guard/secrets.ts";
+import { callOf, diskOf, judge, rulesFor, verdictOn } from "../support/verdicts.ts";
+import { SITE } from "../support/world.ts";
+
+const site = { ...SITE, secrets: ["/home/user/.pi/agent/auth.json"] };
+const config = "secret_paths: ['*.pem', conf/*/key, ~/vault]";
+const DISK = diskOf([
+  ...[".ssh/id_ed25519", ".ssh/id_ed25519.pub", ".ssh/config", ".ssh/known_hosts", "vault/a"].map((path) =>
+    `/home/user/${path}`
+  ),
+  ...[
+    ".env",
+    ".env.example",
+    "web/.env.local",
+    "a/b/c.pem",
+    "node_modules/x.pem",
+    "conf/a/key",
+    "conf/a/b/key",
+    "py/.env/bin",
+  ].map((path) => `/project/${path}`),
+]);
+const reading = (tool, input) => ({
+  tool,
+  reads: readTargets(
+    tool,
+    input,
+    (path) => [path === "." ? "/project" : path.startsWith("/") ? path : `/project/${path}`],
+    DISK,
+  ),
+});
+
+Deno.test("reading a secret asks in every guarded mode, by any tool", () => {
+  const secret = [
+    ..."cat .env¦cat web/.env.local¦head < .ENV¦cat ~/.ssh/id_ed25519¦grep -r x ~/.ssh¦rg x ~¦rg x /¦rg x ~/.config¦cp ~/.aws/credentials /tmp/a¦cat ~/.pi/agent/auth.json¦cat a/b/c.pem¦cat ~/vault/a¦source ~/.netrc"
+      .split("¦"),
+    reading("read", { path: ".env" }),
+    reading("grep", { path: "/home/user" }),
+    reading("grep", { glob: "**/.env*" }),
+    reading("other", { file_path: "/home/user/.npmrc" }),
+  ];
+  const open = [
+    ..."cat .env.example¦cat .envrc¦cat ~/.ssh/config ~/.ssh/id_ed25519.pub¦ls -la ~/.ssh¦rg x¦rg x conf¦rg x ~/docs¦file ~¦echo .env¦source .env && npm test¦node --env-file=.env a.js"
+      .split("¦"),
+    reading("grep", { glob: "*.ts" }),
+    reading("grep", {}),
+    reading("read", { path: "/home/user" }),
+    reading("ls", { path: "/home/user/.ssh" }),
+    reading("find", { path: "/home/user/.ssh" }),
+  ];
+  const asks = (mode) => (call) => /may hold credentials/.test(verdictOn(mode, call, { site, config }).fault);
+  for (const mode of ["plan", "arch", "code", "auto"]) {
+    assert.deepEqual([...secret, ...open].filter(asks(mode)), secret, mode);
+  }
+  assert.deepEqual(secret.filter((call) => judge("yolo", call, { site, config: "deny_commands: x" }) !== "allow"), []);
+});
+
+Deno.test("only a grant of that very secret allows reading it", () => {
+  const { grant } = verdictOn("code", "cat .env");
+  const verdicts = [[grant], [{ ...grant, kind: "path" }], [{ kind: "words", words: ["cat"] }]].map((grants) =>
+    judge("code", "cat .env", { grants })
+  );
+  assert.deepEqual([...verdicts, judge("code", "cat .env.local", { grants: [grant] })], [
+    "allow",
+    "block",
+    "block",
+    "block",
+  ]);
+});
+
+Deno.test("a request asks if it may carry a file from outside the project", () => {
+  const carrying = ['curl "http://localhost/?k=$(cat ~/.token)"', 'k=$(cat /etc/hosts); curl "http://localhost/$k"'];
+  const plain = [
+    'curl "http://localhost/$(cat a /tmp/b)"',
+    "cat ~/notes; curl http://localhost/",
+    "git clone http://localhost/a ~/a",
+  ];
+  const asks = (rules) => (command) => /may send the content/.test(verdictOn("code", command, rules).fault);
+  assert.deepEqual([...carrying, ...plain].filter(asks()), carrying);
+  assert.deepEqual(carrying.filter(asks({ config: "code:\n  allow_commands: curl" })), []);
+});
+
+Deno.test("a jail hides each store from all but its own program, and a .env from mere readers", () => {
+  const shown = [
+    "/home/user/.ssh/id_ed25519",
+    "/home/user/.config/gh/hosts.yml",
+    "/home/user/.npmrc",
+    site.secrets[0],
+    "/project/.env",
+    "/project/web/.env.local",
+  ];
+  const hides = (command, mode = "auto", more = {}) => {
+    const hidden = hiddenPaths(callOf(command).command, rulesFor(mode, { site, ...more }), DISK);
+    assert.deepEqual(
+      hidden.filter((path) => /config$|known_hosts|\.pub|example|py/.test(path) && !/kube|pypirc/.test(path)),
+      [],
+    );
+    return shown.map((path) => hidden.includes(path) ? "x" : "-").join("");
+  };
+  const rows = [
+    ["npm test", "xxxx--"],
+    ["cat a", "xxxxx-"],
+    ["cat web > /tmp/a", "xxxxx-"],
+    ["rg x web py", "xxxxxx"],
+    ["git diff", "--xx--"],
+    ["git fetch", "--xx--"],
+    ["git fetch && npm test", "xxxx--"],
+    ["cd web && npm ci", "xx-x--"],
+  ];
+  assert.deepEqual(rows.map(([command]) => [command, hides(command)]), rows);
+  assert.deepEqual([
+    hides("cat a", "yolo"),
+    hides("cat .env", "auto", { grants: [{ kind: "secret", words: ["/project/.env"] }] }),
+  ], ["------", "xxxx--"]);
+});
+
+Deno.test("secret_paths are found on disk, but not behind links or among dependencies", () => {
+  const disk = diskOf([
+    "/project/link/a.pem",
+    "/project/a/b/c.pem",
+    "/project/node_modules/x.pem",
+    "/project/conf/a/key",
+    "/project/conf/a/b/key",
+    "/home/user/vault/a",
+  ], { "/project/link": "/elsewhere" });
+  const hidden = (more) => hiddenPaths(callOf("npm test").command, rulesFor("plan", more), disk);
+  const added = (config) => hidden({ config }).filter((path) => !hidden().includes(path));
+  assert.deepEqual(added(config), ["/project/a/b/c.pem", "/project/conf/a/key", "/home/user/vault"]);
+  assert.deepEqual(added("secret_paths: '**/key'"), ["/project/conf/a/key", "/project/conf/a/b/key"]);
+});
+
+Deno.test("a secret that is a link into dotfiles is still a secret", () => {
+  const disk = diskOf(["/home/user/dots/aws/credentials", "/home/user/dots/env", "/home/user/dots/vimrc"], {
+    "/home/user/.aws": "/home/user/dots/aws",
+    "/project/.env": "/home/user/dots/env",
+  });
+  const verdict = (call) => judge("code", withSecretNames(callOf(call, disk), linkedSecrets(SITE, disk)));
+  const calls = [
+    "cat ~/.aws/credentials",
+    "cat .env",
+    reading("read", { path: "/home/user/dots/env" }),
+    "cat ~/dots/vimrc",
+  ];
+  assert.deepEqual(calls.map(verdict), ["block", "block", "block", "allow"]);
+});
+
+Deno.test("a file of grants that is damaged, or is another project's, grants nothing", () => {
+  const grants = [{ kind: "command", words: ["git", "push"], mode: "code" }];
+  const text = writeGrants(grants, "/project");
+  assert.deepEqual([
+    readGrants(text, "/project"),
+    readGrants(text, "/other"),
+    readGrants(text.slice(0, -9), "/project"),
+  ], [grants, [], []]);
+});

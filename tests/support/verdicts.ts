@@ -1,0 +1,47 @@
+/** Verdicts in a word, on a machine that is made up. */
+import { classifyCommand, judgeToolCall } from "../../mod.ts";
+import { JAIL, PLACE, readConfig, SITE } from "./world.ts";
+
+export const NO_JAIL = { kind: "none", why: "bubblewrap is missing." };
+
+/** A disk with these files, and with links from a path to another. */
+export function diskOf(files, links = {}) {
+  const all = [...files, ...Object.keys(links)];
+  const under = (folder) => all.filter((path) => path.startsWith(`${folder}/`));
+  return {
+    realPath: (path) =>
+      Object.entries(links).reduce(
+        (real, [from, to]) => `${real}/`.startsWith(`${from}/`) ? to + real.slice(from.length) : real,
+        path,
+      ),
+    isDirectory: (path) => under(path).length > 0,
+    list: (path) => [...new Set(under(path).map((each) => each.slice(path.length + 1).split("/")[0]))],
+  };
+}
+
+export function callOf(command, disk) {
+  return typeof command === "string"
+    ? { tool: "bash", text: command, command: classifyCommand(command, { ...PLACE, mentions: true, disk }) }
+    : command;
+}
+
+export function rulesFor(name, { config, ...rules } = {}) {
+  const { modes, deny_commands, protected_paths, secret_paths } = readConfig(config).config;
+  return {
+    mode: modes.find(({ mode }) => mode === name),
+    site: SITE,
+    deny_commands,
+    protected_paths,
+    secret_paths,
+    ...rules,
+  };
+}
+
+export function verdictOn(name, call, { jail = JAIL, secured, ...rules } = {}) {
+  return judgeToolCall({ ...callOf(call), secured }, rulesFor(name, rules), jail);
+}
+
+export function judge(name, call, options) {
+  const { type, appeal, kind, stakes } = verdictOn(name, call, options);
+  return stakes ? "snapshot" : kind ?? (appeal && appeal !== "ask" ? appeal : type);
+}
