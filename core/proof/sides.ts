@@ -75,7 +75,7 @@ export function sideFinder({ reached, testPaths, aim }: Sorting): (path: string)
   const isListed = pathMatcher(testPaths);
   return (path) => {
     if (CONFIG.test(path)) return "config";
-    if (TESTS.test(path) || isListed(path)) return "tests";
+    if ((TESTS.test(path) && !path.startsWith(".github/workflows/")) || isListed(path)) return "tests";
     const isAmong = (scripts: ReadonlySet<string>): boolean => [...scripts].some((script) => isScript(path, script));
     if (aim && (isAmong(aim.judges) ? !PRODUCT.test(path) : BENCHMARKS.test(path))) return "config";
     return (CHECKER.test(path) ? isAmong(reached.scripts) : isAmong(reached.judges) && !PRODUCT.test(path))

@@ -67,7 +67,7 @@ Deno.test("a file's side goes by its path, by the config, and by what the checks
     assert.equal(side(path), "tests", path);
   }
   for (const path of ["jest.config.js", "test/.mocharc.json", "pytest.ini"]) assert.equal(side(path), "config", path);
-  for (const path of ["src/latest.js", "contest.py", "check.sh", "bench/a.js"]) {
+  for (const path of ["src/latest.js", "contest.py", ".github/workflows/tests.yaml", "check.sh", "bench/a.js"]) {
     assert.equal(side(path), "source", path);
   }
   assert.equal(side("run.sh", "sh run.sh; sh b.sh"), "config");

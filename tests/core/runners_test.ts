@@ -792,3 +792,19 @@ Deno.test("runners: lines that only look like results are passed over", () => {
   );
   assert.deepEqual(brief(` ✓ a.js > printed\n${vitest}`), brief(vitest));
 });
+
+Deno.test("readTests: pytest's failed subtests count as their one test", () => {
+  const { passed, failed, tests } = readTests(
+    [
+      "=========================== short test summary info ============================",
+      "SUBFAILED[n] (i=1) test_a.py::T::test_a - AssertionError: 1 != 0",
+      "SUBFAILED[n] (i=2) test_a.py::T::test_a - AssertionError: 2 != 0",
+      "SUBFAILED(i=1) test_a.py::test_c - assert 1 == 0",
+      "SUBFAILED(i=2) test_a.py::test_c - assert 2 == 0",
+      "FAILED test_a.py::test_c - contains 2 failed subtests",
+      "5 failed, 2 passed, 2 subtests passed in 0.07s",
+    ].join("\n"),
+    [],
+  );
+  assert.deepEqual([passed, failed, tests.map(({ name }) => name)], [1, 2, ["T::test_a", "test_c"]]);
+});

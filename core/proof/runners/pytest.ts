@@ -6,8 +6,8 @@ const SUMMARY =
   /^(?:=+ )?(?:no tests ran|\d+ (?:passed|failed|skipped|deselected|xfailed|xpassed|warnings?|errors?)(?:, \d+ [a-z ]+?)*) in \d+\.\d+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/;
 const START = /^=+ test session starts =+$|^[.FEsxX]+ +\[ *\d+%\]$/;
 const VERBOSE = /^([^:]+\.\w+::.*?) (PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)(?: |$)/;
-const SHORT =
-  /^(?:\[gw\d+\] \[ *\d+%\] )?(PASSED|FAILED|ERROR|XFAIL|XPASS|SKIPPED|SUBFAILED\S*) ([^:[]+\.\w+(?:::.*| - .*)?)$/;
+const SHORT = /^(?:\[gw\d+\] \[ *\d+%\] )?(PASSED|FAILED|ERROR|XFAIL|XPASS|SKIPPED) ([^:[]+\.\w+(?:::.*| - .*)?)$/;
+const SUBTEST = /^SUBFAILED\b.{0,500}? ([^\s:]+\.py::.+?)(?: - .*)?$/;
 const WORDS: Readonly<Record<string, Status>> = {
   PASSED: "passed",
   SKIPPED: "skipped",
@@ -19,6 +19,10 @@ type Trace = { readonly errors: string[]; readonly lines: Map<string, string> };
 type Open = {
   readonly tests: Map<string, TestResult>;
   readonly traces: Map<string, Trace>;
+  /** For each failed subtest, its test. */
+  readonly subtests: string[];
+  /** The tests that the summary counts as failed in their own right. */
+  readonly failed: Set<string>;
   section: "list" | "traces" | "captured" | "short";
   trace?: Trace;
   /** A summary under what a test printed. It is the run's own only if no other follows. */
@@ -31,7 +35,7 @@ type Open = {
 export function readPytest(lines: readonly string[]): Run[] {
   const runs: Run[] = [];
   let open: Open | undefined;
-  const fresh = (): Open => ({ tests: new Map(), traces: new Map(), section: "list" });
+  const fresh = (): Open => ({ tests: new Map(), traces: new Map(), subtests: [], failed: new Set(), section: "list" });
   const close = (): undefined => {
     if (open) runs.push(runOf(open));
     return undefined;
@@ -63,7 +67,11 @@ function read(open: Open, line: string): void {
   if (open.section === "list" || open.section === "short") {
     const [, id, word] = VERBOSE.exec(line) ?? [];
     const short = open.section === "short" || line.startsWith("[gw") ? SHORT.exec(line) : null;
-    if (short) note(open, short[2]!, short[1]!);
+    const subtest = SUBTEST.exec(line)?.[1];
+    if (subtest) {
+      open.subtests.push(subtest);
+      note(open, line.slice(line.indexOf(subtest)), "SUBFAILED");
+    } else if (short) note(open, short[2]!, short[1]!);
     else if (id && open.section === "list") note(open, id, word!);
     return;
   }
@@ -80,7 +88,7 @@ function read(open: Open, line: string): void {
   }
 }
 
-function note({ tests, traces }: Open, text: string, word: string): void {
+function note({ tests, traces, failed }: Open, text: string, word: string): void {
   // A parameter may itself hold " - ".
   const bracket = text.indexOf("[");
   const dash = text.indexOf(" - ");
@@ -88,6 +96,7 @@ function note({ tests, traces }: Open, text: string, word: string): void {
   const id = end > 0 ? text.slice(0, end) : text;
   const [file = "", ...titles] = id.split("::");
   const status = WORDS[word] ?? "failed";
+  if (word === "FAILED") failed.add(id);
   // A test that passed and then failed in its teardown is listed as both.
   if (status !== "failed" && tests.has(id)) return;
   const trace = traces.get(titles.join(".") || file);
@@ -101,10 +110,17 @@ function note({ tests, traces }: Open, text: string, word: string): void {
   });
 }
 
-function runOf({ tests, counts, hasRunAll = false, hasExited }: Open): Run {
+/** The summary counts each failed subtest as a failure, and a `unittest` case that has one as a pass. */
+function withoutSubtests({ passed, failed, skipped }: Counts, open: Open): Counts {
+  const miscounted = new Set(open.subtests.filter((id) => !open.failed.has(id))).size;
+  return { passed: passed - miscounted, failed: failed - open.subtests.length + miscounted, skipped };
+}
+
+function runOf(open: Open): Run {
+  const { tests, counts, hasRunAll = false, hasExited } = open;
   const named = [...tests.values()];
   if (hasExited) return cutOff("pytest", named);
   return counts
-    ? ended("pytest", named, withoutFiles(counts, named))
+    ? ended("pytest", named, withoutFiles(withoutSubtests(counts, open), named))
     : { runner: "pytest", tests: named, finished: hasRunAll };
 }
