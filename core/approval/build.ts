@@ -15,9 +15,8 @@ import {
 } from "../reducer.ts";
 import { approvalPoint } from "../rewind/timeline.ts";
 import { recordLoaded } from "./file.ts";
-import { STALE } from "./review.ts";
 import { type ApprovalState, latestId, openPlan, planAtHand, proseFault, record, recordProse } from "./state.ts";
-import { blueprintOf, BUILD_PROMPT } from "./wording.ts";
+import { blueprintOf, BUILD_PROMPT, foundIn, STALE } from "./wording.ts";
 
 type Asked = EventOf<"build_asked">;
 
@@ -57,7 +56,8 @@ export function startBuild(
 
   const pending = plan !== undefined && (plan !== state.plan || state.plan.status === "pending");
   const sendsMessage = !options && (typed || task || start);
-  const said = `${pending ? "Plan approved. " : ""}Building in ${target.mode} mode.${
+  const found = pending && (loaded || plan !== state.plan) ? `, with ${foundIn(plan)}` : "";
+  const said = `${pending ? `Plan approved${found}. ` : ""}Building in ${target.mode} mode.${
     pending && !sendsMessage && !options && !inTurn ? " Send any message to begin." : ""
   }`;
   const deferring: Step<ApprovalState> = [state, sendsMessage && !inTurn ? [{ type: "defer_storing" }] : []];
@@ -75,7 +75,7 @@ export function startBuild(
 }
 
 function approve(before: ApprovalState): Step<ApprovalState> {
-  const state = { ...before, buildMode: undefined, reportDue: openPlan(before) !== undefined };
+  const state = { ...before, buildMode: undefined, failure: undefined, reportDue: openPlan(before) !== undefined };
   const { plan } = state;
   if (plan?.status !== "pending") return [state, []];
   const snapshot: Output = {

@@ -8,26 +8,29 @@ import { EXIT_CODES } from "../proof/proof.ts";
 import type { Effect } from "../protocol/effect.ts";
 import { adding, type EventOf, inform, type Output, raise, type Situation, type Step } from "../reducer.ts";
 import { sayOf } from "./plan.ts";
-import { buildReport } from "./report.ts";
+import { buildReport, failureText } from "./report.ts";
 import { type ApprovalState, type Progress, record } from "./state.ts";
 
-/** Steps read out of prose were never promised to be ticked. */
+/** Steps read out of prose were never promised to be ticked, unless the agent has begun to. */
 function isFinished({ ticked, steps, source }: Progress): boolean {
-  return ticked.length >= steps.length || source === "prose";
+  return ticked.length >= steps.length || (source === "prose" && ticked.length === 0);
+}
+
+function reached(code: number): Output {
+  return raise({ type: "outcome_reached", subject: "the build", code });
 }
 
 export function reportBuild(state: ApprovalState, { inTurn, looping, mode, setup }: Situation): Step<ApprovalState> {
-  const { plan, looped, failedOn } = state;
-  const isDue = state.reportDue || (plan !== undefined && isFinished(plan));
-  if (!isDue || plan?.status !== "approved" || inTurn || looping || !isWorking(mode) || state.checking) {
-    return [state, []];
-  }
-  const checks = isFinished(plan) && !looped ? checksOf(plan.tests, NO_OPTIONS) : [];
+  const { plan, looped, failure } = state;
+  if (plan?.status !== "approved" || inTurn || looping || !isWorking(mode) || state.checking) return [state, []];
+  if (!state.reportDue && !failure && !isFinished(plan)) return [state, []];
+  // With no UI there is nobody to say "go on", and the exit code must not hide a failing test behind an open step.
+  const checks = (isFinished(plan) || !setup.hasUI) && !looped ? checksOf(plan.tests, NO_OPTIONS) : [];
   const effect: Effect = {
     type: "check_build",
     plan: plan.id,
     from: plan.baseline,
-    unless: failedOn,
+    unless: failure?.snapshot,
     say: sayOf(plan, setup),
     checks,
     ...paceOf(NO_OPTIONS),
@@ -48,20 +51,18 @@ export function buildChecked(
 ): Step<ApprovalState> {
   const { plan, looped } = before;
   const state = { ...before, checking: false, looped: undefined };
-  if (plan?.id !== id || !build) return [state, []];
+  if (plan?.id !== id) return [state, []];
+  // Either the files are those that failed before, or the tests could not be run.
+  if (!build) return [state, before.checking && !before.failure ? [reached(EXIT_CODES.paused)] : []];
   const { exitCode } = judgementOf(build.results, build.proofs);
   const isChecked = build.results.length > 0;
   // Work that is only unverified gets a note. Most plans have no test that shows their whole goal.
   const isSound = exitCode !== EXIT_CODES.paused && findingsOf(build.proofs).length === 0;
-  const closes = looped
-    ? looped === "done"
-    : isFinished(plan) && isSound && build.results.length === checksOf(plan.tests, NO_OPTIONS).length;
+  const closes = looped ? looped === "done" : isFinished(plan) && isSound && (isChecked || plan.tests.length === 0);
   const outputs: Output[] = [
     { type: "print", text: buildReport(plan, build, setup, closes) },
-    ...isChecked || closes
-      ? [raise({ type: "outcome_reached", subject: "the build", code: isSound ? EXIT_CODES.done : exitCode })]
-      : [],
+    ...isChecked || closes ? [reached(isSound ? EXIT_CODES.done : exitCode)] : [],
   ];
-  const next = { ...state, failedOn: isChecked ? build.snapshot : undefined };
+  const next = { ...state, failure: isSound ? undefined : { text: failureText(build), snapshot: build.snapshot } };
   return adding(record(next, ...closes ? [{ type: "plan_status", id, status: "closed" } as const] : []), ...outputs);
 }

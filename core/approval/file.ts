@@ -2,7 +2,7 @@
  * A plan's file: loading it, saving it, and keeping the two in step.
  *
  * Invariant: what is built changes only by an edit made while the agent rested, to a file that the agent has not
- * changed. Any other edit has to be approved.
+ * changed. Any other edit has to be approved, and so has one made while the session was closed.
  */
 import type { Entry } from "../protocol/entry.ts";
 import {
@@ -21,7 +21,6 @@ import type { Holder } from "../rewind/timeline.ts";
 import { shortPath } from "../util/path.ts";
 import { sameJson } from "../util/text.ts";
 import { digestOf, keptTicks, type PlanReading } from "./plan.ts";
-import { STILL_RUNNING } from "./review.ts";
 import {
   type ApprovalState,
   latestId,
@@ -33,6 +32,10 @@ import {
   record,
   recordPlan,
 } from "./state.ts";
+import { STILL_RUNNING } from "./wording.ts";
+
+/** In place of a digest, for a file that is gone or holds no plan. The user is told of that once. */
+const UNREADABLE = "";
 
 export function recordLoaded(
   state: ApprovalState,
@@ -40,7 +43,7 @@ export function recordLoaded(
 ): Step<ApprovalState> {
   const file = { path: loaded.path, seen: digestOf(loaded.plan) };
   return andThen(
-    recordPlan({ ...state, replies: [] }, loaded, "file"),
+    recordPlan({ ...state, replies: [], isFileUnwatched: false }, loaded, "file"),
     (next) => record(next, { type: "plan_file", id: latestId(next), file }),
   );
 }
@@ -58,17 +61,24 @@ export function planLoaded(
   return adding(recorded, { type: "describe_plan", plan: reading.plan, then: "review" });
 }
 
-export function savePlan(state: ApprovalState, path: string): Output {
+export function savePlan(state: ApprovalState, path: string, cwd: string): Output {
   const plan = planAtHand(state) ?? state.plan;
   if (!plan) return complain(proseFault(state) ?? "There is no plan to save.");
-  const ticked = plan === state.plan ? state.plan.ticked : [];
-  return { type: "save_plan", path: path || "PLAN.md", text: plan.text, ticked, plan: digestOf(plan) };
+  const { ticked = [], file }: Partial<Progress> = plan;
+  return {
+    type: "save_plan",
+    path: path || (file ? shortPath(file.path, cwd) : "PLAN.md"),
+    text: plan.text,
+    ticked,
+    plan: digestOf(plan),
+  };
 }
 
 export function planSaved(
-  state: ApprovalState,
+  before: ApprovalState,
   { path, plan: saved, seen }: EventOf<"plan_saved">,
 ): Step<ApprovalState> {
+  const state = { ...before, isFileUnwatched: false };
   const [prose, open] = [prosePlan(state), openPlan(state)];
   if (prose && digestOf(prose) === saved) return [{ ...state, proseFile: { path, seen } }, []];
   return open && digestOf(open) === saved
@@ -90,26 +100,39 @@ export function tick(
 }
 
 export function fileRead(
-  state: ApprovalState,
+  before: ApprovalState,
   { path, reading, by }: EventOf<"plan_file_read">,
   { setup }: Situation,
 ): Step<ApprovalState> {
-  const plan = openPlan(state);
-  if (!plan?.file || plan.file.path !== path || typeof reading === "string") return [state, []];
+  const plan = openPlan(before);
+  if (plan?.file?.path !== path) return [before, []];
+  if (typeof reading === "string") {
+    if (plan.file.seen === UNREADABLE) return [before, []];
+    // What the agent has spoilt may come back with the agent's words in it.
+    const file = { path, seen: UNREADABLE, tainted: plan.file.tainted || by === "agent" };
+    return adding(
+      record(before, { type: "plan_file", id: plan.id, file }),
+      warn(`${reading} The plan stays as it was.`),
+    );
+  }
+  const state = { ...before, isFileUnwatched: false };
   const { id, file } = plan;
   const [seen, name] = [digestOf(reading.plan), shortPath(path, setup.cwd)];
   if (seen === file.seen) return takeTicks(state, plan, reading, by);
+  if (seen === digestOf(plan)) return record(state, { type: "plan_file", id, file: { path, seen } });
   if (by === "agent") {
     const said = warn(
       `${name} changed while the agent was working. The plan stays as it was; /build ${name} takes the file instead.`,
     );
     return adding(record(state, { type: "plan_file", id, file: { path, seen, tainted: true } }), said);
   }
-  const stands = plan.status === "approved" && !file.tainted;
-  return andThen(recordPlan({ ...state, submitted: true }, reading, "user"), (next) => {
+  const isUsers = !file.tainted && !before.isFileUnwatched;
+  const stands = plan.status === "approved" && isUsers;
+  // The words that the user has just typed came before this was shown, so they approve only the user's own edit.
+  return andThen(recordPlan({ ...state, submitted: isUsers, replies: [] }, reading, "user"), (next) => {
     const entries: Entry[] = [{ type: "plan_file", id: latestId(next), file: { path, seen } }];
     if (stands) entries.push({ type: "plan_status", id: latestId(next), status: "approved" });
-    const said = inform(`You edited ${name}, so that is the plan now.`);
+    const said = inform(`${isUsers ? `You edited ${name}` : `${name} has changed`}, so that is the plan now.`);
     return adding(record(next, ...entries), said, { type: "describe_plan", plan: reading.plan, before: plan });
   });
 }

@@ -37,9 +37,9 @@ export function pathOfItem(item: string): string {
   return /^`([^`]+)`/.exec(item)?.[1] ?? item.replace(/(\s+[(—–-]|:\s).*$/s, "");
 }
 
-/** The same for two plans that differ only in their ticks, layout or prose. */
-export function digestOf({ steps, files, tests }: Plan): string {
-  return digest(JSON.stringify([steps, files, tests]));
+/** The same for two plans that differ only in their checkboxes or spacing. */
+export function digestOf({ text, steps, files, tests }: Plan): string {
+  return digest(JSON.stringify([steps, files, tests, text.replace(/\[[\sxX✓✔✅~/-]\]|\s/g, "")]));
 }
 
 /** The plan with these parts. Nothing that the user cannot see is left in them. */
@@ -56,10 +56,22 @@ export function composePlan(given: { readonly goal: string } & Partial<Omit<Plan
   return { ...parts, text: composeText(parts) };
 }
 
-/** The ticks that steps keep from one revision to the next: those whose text has not changed. */
+/**
+ * The ticks that steps keep from one revision to the next: those whose text has not changed. Steps with the same text
+ * are paired in order. If some of them are gone, nobody knows which, so the rest are done only if all were.
+ */
 export function keptTicks(before: readonly string[], ticked: readonly number[], after: readonly string[]): number[] {
-  const done = ticked.map((n) => before[n - 1]);
-  return after.flatMap((step, i) => done.includes(step) ? (done.splice(done.indexOf(step), 1), [i + 1]) : []);
+  const [old, done] = [numbersByText(before), new Set(ticked)];
+  return [...numbersByText(after)].flatMap(([text, now]) => {
+    const were = (old.get(text) ?? []).map((n) => done.has(n));
+    return now.filter((_, i) => were.length > now.length ? were.every(Boolean) : were[i]);
+  }).sort((a, b) => a - b);
+}
+
+function numbersByText(steps: readonly string[]): Map<string, number[]> {
+  const numbers = new Map<string, number[]>();
+  steps.forEach((text, i) => numbers.get(text)?.push(i + 1) ?? numbers.set(text, [i + 1]));
+  return numbers;
 }
 
 /** What the user has said may happen, by approving the plan. */

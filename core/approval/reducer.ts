@@ -45,14 +45,14 @@ const UNAPPROVED = 'The plan is not approved, so the agent is told not to build 
 
 export const APPROVAL = {
   restored(_, { entries, replies, submitted }, { mode }) {
-    const state = replayApproval({ ...INITIAL_APPROVAL, submitted }, entries);
+    const state = replayApproval({ ...INITIAL_APPROVAL, submitted, isFileUnwatched: true }, entries);
     return readProse({ ...state, replies: isPlanning(state, mode) ? replies.slice(-MAX_REPLIES) : [] });
   },
   mode_changed(state, _, { mode }) {
     const said = isWorking(mode) && isPending(state)
       ? [warn(prosePlan(state) ? "The plan was not approved, and is set aside." : UNAPPROVED)]
       : [];
-    return [{ ...state, replies: [], saying: "", submitted: false, planIsOld: true }, said];
+    return [{ ...state, replies: [], saying: "", submitted: false, planIsOld: true, looped: undefined }, said];
   },
   tool_finished: recordDocuments,
   records_found: (state, { records }) => [{ ...state, records }, []],
@@ -80,16 +80,15 @@ export const APPROVAL = {
   reply_received: (state, { text }, { mode }) => [isPlanning(state, mode) ? { ...state, saying: text } : state, []],
   turn_ended(state, { how }, situation) {
     const { saying, replies } = state;
-    const rested = { ...state, saying: "" };
-    if (how !== "finished") return [rested, []];
+    const rested = { ...state, saying: "", wasCutShort: false };
+    const path = openPlan(state)?.file?.path;
+    const reading = path ? [{ type: "read_plan_file", path, by: "agent" } as const] : [];
+    if (how !== "finished") return [{ ...rested, wasCutShort: true }, reading];
     const answered = saying.trim() === ""
       ? [rested, []] as const
       : readProse({ ...rested, replies: [...replies, saying].slice(-MAX_REPLIES) });
-    const path = openPlan(state)?.file?.path;
     // The report waits for the file, in which the agent may have ticked steps.
-    return path
-      ? adding(answered, { type: "read_plan_file", path, by: "agent" })
-      : andThen(answered, (next) => reportBuild(next, situation));
+    return path ? adding(answered, ...reading) : andThen(answered, (next) => reportBuild(next, situation));
   },
   plan_looped(state, { plan, isDone }, situation) {
     if (state.plan?.id !== plan || state.plan.status !== "approved") return [state, []];
@@ -107,13 +106,13 @@ export const APPROVAL = {
     if (purpose.type === "edit") return planEdited(state, purpose.plan, reading);
     return [purpose.digest === digest(proseText(state) ?? "") ? { ...state, prose: reading.plan } : state, []];
   },
-  plan_save_asked: (state, { path }) => [state, [savePlan(state, path)]],
+  plan_save_asked: (state, { path }, { setup }) => [state, [savePlan(state, path, setup.cwd)]],
   plan_saved: planSaved,
   plan_loaded: planLoaded,
   plan_file_read: (state, input, situation) =>
     andThen(
       fileRead(state, input, situation),
-      (next) => input.by === "agent" ? reportBuild(next, situation) : [next, []],
+      (next) => input.by === "agent" && !next.wasCutShort ? reportBuild(next, situation) : [next, []],
     ),
 } satisfies Handlers<ApprovalState>;
 

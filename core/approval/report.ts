@@ -4,9 +4,10 @@ import { judgementOf } from "../proof/judgement.ts";
 import { proofLines, resultLines } from "../proof/wording.ts";
 import { globMatcher } from "../util/glob.ts";
 import { absolute, isWithin, join } from "../util/path.ts";
-import { counted, lines, listed, oneLine, someOf } from "../util/text.ts";
+import { counted, lines, listed, someOf } from "../util/text.ts";
 import { type Build, pathOfItem } from "./plan.ts";
 import type { Progress } from "./state.ts";
+import { brief } from "./wording.ts";
 
 /** A test for the paths that one of the plan's files means. It may be a folder or a glob, and have a remark after it. */
 function meaning(named: string, { cwd, project: [root] }: Site): (path: string) => boolean {
@@ -16,10 +17,14 @@ function meaning(named: string, { cwd, project: [root] }: Site): (path: string) 
   return (path) => glob?.(path) || places.some((place) => isWithin(join(root, path), place));
 }
 
+/** What the agent is told of a build that did not pass. */
+export function failureText({ results, proofs }: Build): string {
+  const failing = results.filter(({ passed }) => !passed);
+  return lines(...failing.flatMap(resultLines), ...proofLines(proofs.filter(({ findings }) => findings.length > 0)));
+}
+
 export function buildReport(plan: Progress, { changes, results, proofs }: Build, site: Site, closes: boolean): string {
-  const open = plan.steps.flatMap((step, i) =>
-    plan.ticked.includes(i + 1) ? [] : [`  ${i + 1}. ${oneLine(step, 100)}`]
-  );
+  const open = plan.steps.flatMap((step, i) => plan.ticked.includes(i + 1) ? [] : [`  ${i + 1}. ${brief(step, 100)}`]);
   const paths = (changes ?? []).map(({ path }) => path).filter((path) =>
     join(site.project[0], path) !== plan.file?.path
   );

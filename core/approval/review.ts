@@ -19,12 +19,11 @@ import { counted, oneLine } from "../util/text.ts";
 import { tick } from "./file.ts";
 import { keptTicks, MAX_PLAN_LENGTH, type PlanReading } from "./plan.ts";
 import { type ApprovalState, latestId, planAtHand, proseFault, record, recordPlan, recordProse } from "./state.ts";
-import { commentsPrompt } from "./wording.ts";
-
-export const STALE = "The plan has changed since that dialog opened. Look at the new one first: /plan-review.";
-export const STILL_RUNNING = "The agent is still running. Review the plan when it has finished, or press Esc.";
+import { brief, commentsPrompt, STALE, STILL_RUNNING } from "./wording.ts";
 
 const AGAIN: Signal = { type: "plan_review_opened" };
+/** A host's dialog may not scroll, so it gets this many steps at a time. */
+const PAGE = 10;
 
 export function reviewPlan(state: ApprovalState, { setup, mode, working, inTurn, looping }: Situation): Output {
   const plan = planAtHand(state);
@@ -38,7 +37,7 @@ export function reviewPlan(state: ApprovalState, { setup, mode, working, inTurn,
   const comments = Object.keys(state.comments ?? {}).length;
   return ask({
     type: "choose",
-    title: `${oneLine(plan.goal, 150)}\n${counted(plan.steps.length, "step")}, to be built in ${builder} mode`,
+    title: `${brief(plan.goal, 150)}\n${counted(plan.steps.length, "step")}, to be built in ${builder} mode`,
     choices: [
       ...comments > 0 ? [{ label: `Send ${counted(comments, "comment")} to the agent`, signal: act("send") }] : [],
       { label: "Build", signal: build },
@@ -81,7 +80,7 @@ export function reviewChosen(
       }
       return [state, refuseEdit(`The edited plan is over ${MAX_PLAN_LENGTH} characters.`, text)];
     case "steps":
-      return andThen(recordProse(state), (recorded) => [recorded, [listSteps(recorded)]]);
+      return andThen(recordProse(state), (recorded) => [recorded, [listSteps(recorded, step)]]);
     case "step": {
       const choices = [
         { label: "Comment on it", signal: next("comment") },
@@ -92,7 +91,7 @@ export function reviewChosen(
       return [state, [
         ask({
           type: "choose",
-          title: `Step ${step}: ${oneLine(open.steps[step! - 1]!, 400)}`,
+          title: `Step ${step}: ${brief(open.steps[step! - 1]!, 400)}`,
           choices,
           dismissed: next("steps"),
         }),
@@ -126,14 +125,20 @@ export function reviewChosen(
   }
 }
 
-function listSteps({ plan, comments = {} }: ApprovalState): Output {
+/** The page of steps that step `near` is on. */
+function listSteps({ plan, comments = {} }: ApprovalState, near = 1): Output {
   const { id, steps, ticked } = plan!;
-  const choices = steps.map((text, i) => ({
-    label: `${ticked.includes(i + 1) ? "✓" : "·"} ${i + 1}. ${comments[i + 1] ? "(commented) " : ""}${
-      oneLine(text, 56)
-    }`,
-    signal: { type: "review_chosen", plan: id, action: "step", step: i + 1 } as const,
-  }));
+  const first = near - (near - 1) % PAGE;
+  const choice = (label: string, action: ReviewAction, step: number): { label: string; signal: Signal } => (
+    { label, signal: { type: "review_chosen", plan: id, action, step } }
+  );
+  const choices = steps.slice(first - 1, first - 1 + PAGE).map((text, i) => {
+    const n = first + i;
+    const label = `${ticked.includes(n) ? "✓" : "·"} ${n}. ${comments[n] ? "(commented) " : ""}${text}`;
+    return choice(brief(label, 74), "step", n);
+  });
+  if (first + PAGE <= steps.length) choices.push(choice("Later steps", "steps", first + PAGE));
+  if (first > 1) choices.push(choice("Earlier steps", "steps", first - PAGE));
   return ask({
     type: "choose",
     title: "Which step?",

@@ -42,6 +42,10 @@ export type ApprovalState = {
   readonly prose?: Plan;
   /** Where that was saved. It is tied to the plan if that is approved as it is. */
   readonly proseFile?: PlanFile;
+  /** The plan's file has not been read since the session was restored, so anyone may have changed it. */
+  readonly isFileUnwatched?: boolean;
+  /** The latest turn was aborted, or failed. */
+  readonly wasCutShort?: boolean;
   /** The plan dates from before the last switch of mode. */
   readonly planIsOld?: boolean;
   /** The agent's latest text in the turn under way. */
@@ -59,8 +63,8 @@ export type ApprovalState = {
   readonly looped?: "done" | "not done";
   /** The plan's tests are running. */
   readonly checking?: boolean;
-  /** The files on which they last failed. */
-  readonly failedOn?: string;
+  /** What was wrong when they last ran, and the snapshot of the files that they ran on. */
+  readonly failure?: { readonly text: string; readonly snapshot?: string };
 };
 
 export const INITIAL_APPROVAL: ApprovalState = {
@@ -111,14 +115,14 @@ export function latestId({ plan }: ApprovalState): number {
 
 /**
  * A plan revises the open one, and keeps its file, its baseline and the ticks of unchanged steps, unless it comes from
- * a file of its own or is about something else: another goal, with no step in common.
+ * another file or is about something else: another goal, with no step in common.
  */
 export function recordPlan(
   state: ApprovalState,
-  { plan, ticked }: PlanReading,
+  { plan, ticked, path }: PlanReading & { readonly path?: string },
   source: PlanSource,
 ): Step<ApprovalState> {
-  const old = source === "file" ? undefined : openPlan(state);
+  const old = source === "file" && state.plan?.file?.path !== path ? undefined : openPlan(state);
   const revises = old !== undefined &&
     (source === "user" || old.goal === plan.goal || plan.steps.some((step) => old.steps.includes(step)));
   const kept = revises ? keptTicks(old.steps, old.ticked, plan.steps) : [];
@@ -130,7 +134,7 @@ export function recordPlan(
     revises,
     ticked: [...new Set([...ticked, ...kept])],
   };
-  return record({ ...state, comments: undefined, failedOn: undefined }, entry);
+  return record({ ...state, comments: undefined, failure: undefined, looped: undefined }, entry);
 }
 
 /** A mode plans if that is its role, or while it limits writes and a plan that was made in it awaits approval. */

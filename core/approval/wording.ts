@@ -3,17 +3,35 @@ import type { Blueprint } from "../loop/loop.ts";
 import { isWorking } from "../modes/mode.ts";
 import type { Notices } from "../notices/notice.ts";
 import type { EventOf, Situation } from "../reducer.ts";
-import { digest, fenced, lines, oneLine } from "../util/text.ts";
-import type { Plan } from "./plan.ts";
+import { shortPath } from "../util/path.ts";
+import { counted, digest, fenced, lines, listed, oneLine } from "../util/text.ts";
+import { digestOf, type Plan } from "./plan.ts";
 import { type ApprovalState, isPending, isPlanning, openPlan } from "./state.ts";
 
 export const BUILD_PROMPT = "Build the approved plan.";
+export const STALE = "The plan has changed since that dialog opened. Look at the new one first: /plan-review.";
+export const STILL_RUNNING = "The agent is still running. Review the plan when it has finished, or press Esc.";
+
+/** A step or a goal on one line, where Markdown is not drawn. */
+export function brief(text: string, width: number): string {
+  return oneLine(text.replace(/(?<![\w/`])\*\*([^\s*/][^*]*)\*\*/g, "$1"), width);
+}
+
+/** What was found in Markdown that somebody else wrote, as a line that only looks like a test is not run. */
+export function foundIn({ steps, tests }: Plan): string {
+  const commands = listed(tests.map((test) => `\`${oneLine(test, 100)}\``), 10);
+  return `${counted(steps.length, "step")} and ${
+    tests.length > 0 ? `the ${tests.length > 1 ? "tests" : "test"} ${commands}` : "no test to run"
+  }`;
+}
 
 export function showPlan(
   { text, changes, mentions }: EventOf<"plan_described">,
   state: ApprovalState,
-  { mode, working }: Situation,
+  { mode, working, setup }: Situation,
 ): string {
+  const { plan } = state;
+  const outdated = changes && plan?.file && plan.file.seen !== digestOf(plan) && shortPath(plan.file.path, setup.cwd);
   const part = (title: string, body: string): string => `\n## ${title}\n${body}`;
   const records = mentions.slice(0, 10).map(({ path, title, file }) =>
     `- \`${oneLine(path, 200)}\`: ${title} (mentions \`${oneLine(file, 100)}\`)`
@@ -26,6 +44,8 @@ export function showPlan(
     records.length > 0 && part("Decisions that bear on it", lines(...records)),
     changes &&
       part("Changed since the last revision", changes.length > 0 ? fenced(lines(...changes)) : "Nothing in its lists."),
+    plan && plan.source !== "agent" && `\nThe plan has ${foundIn(plan)}.`,
+    outdated && `\n\`${oneLine(outdated, 200)}\` still has the earlier plan. /plan-save writes this one there.`,
     isPending(state) && `\nTo approve, ${how}. Or /build --loop, or /plan-review.`,
   );
 }
@@ -43,7 +63,7 @@ export function planNotices(
   designing: boolean,
 ): Notices {
   const plan = openPlan(state);
-  const { records = "" } = state;
+  const { records = "", failure } = state;
   const text =
     `[Decisions] The project has these decision records. Read those that bear on the task, and keep to them:\n${records}`;
   const documents = records !== "" && (mode.role === "planning" || designing)
@@ -65,13 +85,16 @@ export function planNotices(
       plan.file && `Its file, ${plan.file.path}, is ticked for you. Do not edit it.`,
       plan.steps.length > 0 && plan.source !== "agent" &&
         lines("Its steps, by number:", ...plan.steps.map((step, i) => `${i + 1}. ${oneLine(step, 50)}`)),
+      failure && lines("When you last stopped, the plan's tests were run, with this result:", fenced(failure.text)),
     );
+  // These are reasons to say it again: a mode that could build what is not approved, and a test that has failed.
+  const news = plan.status === "pending" && isWorking(mode) ? ["still"] : failure ? [digest(failure.text)] : [];
   const justWritten = inTurn && plan.source === "agent" && state.submitted;
   return {
     documents,
     plan: { key: String(plan.id), text: lines(intro, "", plan.text, done), known: justWritten },
     plan_status: {
-      key: `${plan.id} ${plan.status}`,
+      key: [plan.id, plan.status, ...news].join(" "),
       text: status,
       known: justWritten && plan.status === "pending",
     },
@@ -87,9 +110,9 @@ export function planWidget(state: ApprovalState): string[] {
   const first = Math.max(0, Math.min(next - 1, plan.steps.length - 5));
   const steps = plan.steps.slice(first, first + 5).map((step, i) => {
     const n = first + i + 1;
-    return `  ${plan.ticked.includes(n) ? "✓" : n === next + 1 ? "▸" : "·"} ${n}. ${oneLine(step, 200)}`;
+    return `  ${plan.ticked.includes(n) ? "✓" : n === next + 1 ? "▸" : "·"} ${n}. ${brief(step, 200)}`;
   });
-  return [`Plan ${plan.ticked.length}/${plan.steps.length}: ${oneLine(plan.goal, 200)}`, ...steps];
+  return [`Plan ${plan.ticked.length}/${plan.steps.length}: ${brief(plan.goal, 200)}`, ...steps];
 }
 
 export function blueprintOf(plan: Plan, task: string): Blueprint {

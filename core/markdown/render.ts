@@ -63,8 +63,11 @@ export function renderMarkdown(text: string): Line[] {
         return line(margin, [muted("─".repeat(20))]);
       case "hidden":
         return line(margin, [muted(body)]);
-      case "code":
-        return line(`  ${margin}`, [{ text: body, style: "code" }]);
+      case "code": {
+        const drawn = line(`  ${margin}`, [{ text: body, style: "code" }]);
+        // The rows of a long change start after its sign.
+        return /^[-+~] /.test(body) ? { ...drawn, indent: `${drawn.indent}  ` } : drawn;
+      }
       case "fence": {
         const said = body.replace(/`{3,}|~{3,}/, "").trim();
         return said ? line(margin, [muted(said)]) : [];

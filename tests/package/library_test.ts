@@ -83,7 +83,9 @@ Deno.test("no module imports itself by way of others, not even for types", () =>
   assert.ok(done.size > 100);
 });
 
-onHosts("a stored session of format 1 opens whole", {}, async (scratch, model) => {
+const WITH_RECORD = { files: { "docs/adr/0001.md": "# Use sums\n" } };
+
+onHosts("a stored session of format 1 opens whole", WITH_RECORD, async (scratch, model) => {
   const stored = readFileSync(join(ROOT, "tests/fixtures/session_format_1.jsonl"), "utf8");
   const pi = await scratch.start([
     "--session",

@@ -37,7 +37,7 @@ onHosts(
     );
     assert.equal(pi.status, PLANNING);
     assert.match(pi.shown, /Still planning\. To approve/);
-    assert.match(pi.results[1].shown, /Changed since[^]*- step: Mention it in README\.md\n\+ step: Add a test/);
+    assert.match(pi.results[1].shown, /Changed since[^]*- step 2: Mention it in README\.md\n\+ step 2: Add a test/);
     assert.equal(pi.dialogs.length, 0);
 
     await pi.say("go ahead", write("src/add.js", FIXED), tick(1), write("extra.js"), tick(3), say("Built."));
@@ -74,7 +74,7 @@ onHosts("a plan in prose can be approved, saved and built fresh", {}, async (scr
   const pi = await scratch.start();
   await pi.say("plan: fix add SECRET", say("I would:\n1. Change src/add.js\n2. Run the tests"));
   await pi.say("/plan-save notes/plan.md");
-  assert.equal(scratch.read("notes/plan.md"), "I would:\n1. Change src/add.js\n2. Run the tests\n");
+  assert.equal(scratch.read("notes/plan.md"), "I would:\n1. [ ] Change src/add.js\n2. [ ] Run the tests\n");
   await pi.say("/plan-save README.md");
   assert.equal(scratch.read("README.md"), "# Sums\n");
   pi.answers.push(true);
@@ -118,7 +118,7 @@ onHosts(
     await pi.sees(/There is no plan to build/);
     await pi.say("/arch decide", write("docs/adr/0001-sums.md"), say("Recorded."));
     await pi.say("/plan fix add", submit(), say("There."));
-    assert.match(model.news(2), /written in arch mode[^]*- docs\/adr\/0001-sums\.md/);
+    assert.match(model.news(2), /decision records[^]*- docs\/adr\/0001-sums\.md/);
     await pi.say("/build --loop --max x");
     await pi.sees(/--max: expected a whole number/);
     assert.equal(pi.status, PLANNING);

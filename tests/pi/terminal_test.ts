@@ -74,7 +74,7 @@ onHosts("a plan, a blocked edit, questions, the review dialog and the progress w
   await terminal.press("Down", "Down", "Down", "Enter");
   await terminal.sees(/Edit the plan\n/);
   await terminal.enter(" and so may tests");
-  await terminal.sees(/\+ risk: Callers may rely on the bug and so may tests[^]*Keep planning/);
+  await terminal.sees(/~ risk: .*on the bug \{\+and so may tests\+\}[^]*Keep planning/);
   await terminal.press("Enter");
   await terminal.sees(
     /Build report: 1 of 2 steps done[^]*Plan 1\/2[^]*✓ 1\. Fix the operator\n +▸ 2\.[^]*BUILD MODE · yolo/,

@@ -6,6 +6,7 @@ import { asChecklist, withTicks } from "../../../core/markdown/edits.ts";
 import { describeRevision } from "../../../core/markdown/revision.ts";
 import type { Effect } from "../../../core/protocol/effect.ts";
 import { recordsMentioning } from "../../../core/records/mentions.ts";
+import { shortPath } from "../../../core/util/path.ts";
 import { attempt, messageOf, readText, realPath } from "../disk.ts";
 import type { Driver } from "../driver.ts";
 import type { Performers } from "../table.ts";
@@ -37,7 +38,8 @@ export function planPerformers(driver: Driver): Performers<PlanEffect> {
       const path = realPath(locate(driver, name));
       driver.send({ type: "plan_loaded", path, reading: readingOf(path, name), build });
     },
-    read_plan_file: ({ path, by }) => driver.send({ type: "plan_file_read", path, reading: readingOf(path, path), by }),
+    read_plan_file: ({ path, by }) =>
+      driver.send({ type: "plan_file_read", path, reading: readingOf(path, shortPath(path, driver.setup.cwd)), by }),
     save_plan({ path, text, ticked, plan }) {
       const checklist = `${asChecklist(text, ticked)}\n`;
       saveFile(driver, {
