@@ -1,6 +1,7 @@
 /** What this machine can run. A test that needs more is skipped, with the reason in its name. */
 import { execFileSync, spawnSync } from "node:child_process";
 import { dirname, join } from "node:path";
+import process from "node:process";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = dirname(dirname(dirname(fileURLToPath(import.meta.url))));
@@ -9,8 +10,8 @@ export const NODE = execFileSync("node", ["-p", "process.execPath"], { encoding:
 
 const [major, minor] = execFileSync(NODE, ["-p", "process.versions.node"], { encoding: "utf8" }).split(".").map(Number);
 
-function host(name, scope, cli, lacks) {
-  const folder = join(ROOT, "node_modules", scope, "pi-coding-agent");
+function host(name, installedAs, cli, lacks) {
+  const folder = join(ROOT, "node_modules", installedAs);
   return {
     name,
     isNew: name !== "Pi 0.73",
@@ -20,14 +21,15 @@ function host(name, scope, cli, lacks) {
   };
 }
 
-export const OLD = host("Pi 0.73", "@mariozechner", "dist/cli.js");
-export const NEW = host(
-  "Pi 1.11",
-  "@earendil-works",
-  "dist/bundle/cli.js",
-  major * 100 + minor < 2219 ? "needs Node 22.19" : undefined,
-);
+export const OLD = host("Pi 0.73", "@mariozechner/pi-coding-agent", "dist/cli.js");
+const OLD_NODE = major * 100 + minor < 2219 ? "needs Node 22.19" : undefined;
+export const MIDDLE = host("Pi 0.84", "pi-0.84", "dist/bundle/cli.js", OLD_NODE);
+export const NEW = host("Pi 1.11", "@earendil-works/pi-coding-agent", "dist/bundle/cli.js", OLD_NODE);
 export const HOSTS = [OLD, NEW];
+/** For what differs between versions. `PI_CLI`, the path of another Pi's cli.js, runs those tests on that one instead. */
+export const EVERY_HOST = process.env.PI_CLI
+  ? [{ name: "PI_CLI", isNew: true, cli: process.env.PI_CLI }]
+  : [OLD, MIDDLE, NEW];
 
 const works = (program, ...args) => spawnSync(program, args).status === 0;
 const OVERLAY = ["--overlay-src", join(ROOT, "modes"), "--tmp-overlay", join(ROOT, "modes")];

@@ -1,4 +1,8 @@
-/** A scripted OpenAI-style model on loopback. It plays its replies in order, and keeps every request. */
+/**
+ * A scripted model on loopback, which speaks OpenAI's Chat Completions and Anthropic's Messages. It plays its replies in
+ * order, and keeps every request.
+ */
+import { ANTHROPIC, OPENAI } from "./wire.ts";
 
 export const say = (text, more = {}) => ({ text, ...more });
 export const call = (name, input, more = {}) => ({ calls: [{ name, input }], ...more });
@@ -38,7 +42,7 @@ export const checkpoint = (status, progress = "Some work", nextPrompt = "Keep at
   call("loop_designer", { action: "checkpoint", status, progress, nextPrompt });
 
 export function textOf({ content }) {
-  return typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("\n");
+  return typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? textOf(part)).join("\n");
 }
 
 export class Model {
@@ -86,44 +90,30 @@ export class Model {
   async #serve(request) {
     const body = await request.json().catch(() => undefined);
     if (!body) return new Response("", { status: 400 });
-    const isSummary = /summariz/i.test(textOf(body.messages[0])) && !body.tools?.length;
+    const wire = new URL(request.url).pathname.endsWith("/messages") ? ANTHROPIC : OPENAI;
+    const objection = wire.objection(body);
+    if (objection) return Response.json({ error: { message: objection } }, { status: 400 });
+    const isSummary = /summariz/i.test(textOf(body.system ? { content: body.system } : body.messages[0])) &&
+      !body.tools?.length;
     (isSummary ? this.summaries : this.requests).push(body);
     const next = isSummary ? this.summary : this.script.shift() ?? this.otherwise;
     const reply = typeof next === "function" ? await next(body) : next;
     if (reply.status) return Response.json({ error: { message: reply.message } }, { status: reply.status });
 
-    const event = (delta, more = {}, finish_reason = null) =>
-      `data: ${
-        JSON.stringify({
-          id: "c",
-          object: "chat.completion.chunk",
-          choices: [{ index: 0, delta, finish_reason }],
-          ...more,
-        })
-      }\n\n`;
     const headers = { "content-type": "text/event-stream" };
     if (reply.cut) {
-      const start = (controller) =>
-        controller.enqueue(new TextEncoder().encode(event({ role: "assistant", content: "Hal" })));
+      const start = (controller) => controller.enqueue(new TextEncoder().encode(wire.opening("Hal")));
       return new Response(new ReadableStream({ start, pull: (controller) => controller.error("cut") }), { headers });
     }
     if (reply.hangs) {
       let held;
       const start = (controller) => {
         this.#hanging.add(held = controller);
-        controller.enqueue(new TextEncoder().encode(event({ role: "assistant", content: "Thinking" })));
+        controller.enqueue(new TextEncoder().encode(wire.opening("Thinking")));
       };
       return new Response(new ReadableStream({ start, cancel: () => void this.#hanging.delete(held) }), { headers });
     }
-    const tool_calls = reply.calls?.map(({ name, input }, index) => (
-      { index, id: `call_${++this.#calls}`, type: "function", function: { name, arguments: JSON.stringify(input) } }
-    ));
-    const tokens = reply.tokens ?? 1000;
-    const usage = { prompt_tokens: tokens - 10, completion_tokens: 10, total_tokens: tokens };
-    const events = [
-      event({ role: "assistant", content: reply.text, tool_calls }),
-      event({}, { usage }, tool_calls ? "tool_calls" : "stop"),
-    ];
-    return new Response(`${events.join("")}data: [DONE]\n\n`, { headers });
+    const calls = reply.calls?.map((each) => ({ id: `call_${++this.#calls}`, ...each }));
+    return new Response(wire.whole({ text: reply.text, calls, tokens: reply.tokens ?? 1000 }), { headers });
   }
 }

@@ -35,7 +35,18 @@ export class Scratch {
   #started = [];
 
   /** The project and the home lie inside the temp directory, which is the harder case for the guard. */
-  constructor(host, { files = {}, home = {}, settings = {}, git = "committed", name = "project", models = {} } = {}) {
+  constructor(
+    host,
+    {
+      files = {},
+      home = {},
+      settings = {},
+      git = "committed",
+      name = "project",
+      models = {},
+      api = "openai-completions",
+    } = {},
+  ) {
     this.host = host;
     this.dir = this.cwd = join(this.base, name);
     this.env = {
@@ -57,7 +68,8 @@ export class Scratch {
       input: ["text", "image"],
       ...models,
     }));
-    const provider = { baseUrl: this.model.url, api: "openai-completions", apiKey: "none", models: offered };
+    const baseUrl = api === "anthropic-messages" ? new URL(this.model.url).origin : this.model.url;
+    const provider = { baseUrl, api, apiKey: "none", models: offered };
     const defaults = {
       defaultProvider: "scripted",
       defaultModel: "cheap",
@@ -134,14 +146,14 @@ export class Scratch {
     return pi;
   }
 
-  /** Runs Pi to its end, as with `-p` or `install`. */
+  /** Runs Pi to its end, as with `-p` or `install`. `options.input` is piped in. */
   run(args, options) {
     const child = this.spawn(args, options);
     const result = { stdout: "", stderr: "" };
     for (const stream of ["stdout", "stderr"]) {
       child[stream].setEncoding("utf8").on("data", (text) => result[stream] += text);
     }
-    child.stdin.end();
+    child.stdin.end(options?.input);
     const timer = setTimeout(() => child.kill("SIGKILL"), 120_000);
     return new Promise((resolve) => child.on("close", (code) => (clearTimeout(timer), resolve({ ...result, code }))));
   }
