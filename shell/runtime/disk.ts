@@ -37,6 +37,7 @@ export function realPath(path: string, links = 0): string {
   return target === undefined ? here : realPath(target.startsWith("/") ? target : `${folder}/${target}`, links + 1);
 }
 
+/** The real disk, for `classifyCommand` to follow links and globs on. */
 export const DISK: Disk = {
   realPath: (path) => realPath(path),
   isDirectory: (path) => attempt(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false,

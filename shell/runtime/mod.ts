@@ -11,7 +11,7 @@ import type { Line } from "../../core/markdown/types.ts";
 export { Runtime } from "./runtime.ts";
 export type { Admission } from "./gate.ts";
 export type { AgentPort, Host, StorePort, UiPort } from "./ports.ts";
-export { expandHome, realPath } from "./disk.ts";
+export { DISK, expandHome, realPath } from "./disk.ts";
 export { type ProveRequest, proveWork } from "./proof/standalone.ts";
 
 /** Loads the function that turns Markdown, such as a plan, into styled lines for a terminal. */
