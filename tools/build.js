@@ -1,7 +1,7 @@
 // Bundles the extension and the library into dist/. It runs on `pi install`, so it may use only `dependencies`.
 import { build, transform } from "esbuild";
 import { Buffer } from "node:buffer";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -68,10 +68,6 @@ const linked = BESIDE +
   extension.text.replace(/import\(("\.\/lazy\/\w+\.js")\)/g, "import(besideBundle($1))");
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
-writeFileSync(
-  join(dist, "pi-gearbox.js"),
-  (await transform(linked, { minify: true, format: "esm", target: common.target })).code,
-);
 await Promise.all([
   build({ ...common, minify: true, entryPoints: lazy, outdir: "dist/lazy", splitting: true, plugins: [baked] }),
   build({
@@ -120,3 +116,8 @@ writeFileSync(
   join(dist, "THIRD_PARTY_LICENSES.txt"),
   `The files here bundle these libraries.\n\n${notices.join("\n---\n\n")}`,
 );
+
+// Pi takes the bundle as the sign that the package is built, so it comes last, and all at once.
+const { code } = await transform(linked, { minify: true, format: "esm", target: common.target });
+writeFileSync(join(dist, "pi-gearbox.part"), code);
+renameSync(join(dist, "pi-gearbox.part"), join(dist, "pi-gearbox.js"));

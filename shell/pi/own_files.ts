@@ -25,7 +25,7 @@ export function dataFolder(): string {
 }
 
 export function isOurs(path: string): boolean {
-  return realPath(path).startsWith(`${dirname(BUNDLE)}/`);
+  return [dirname(BUNDLE), join(PACKAGE_ROOT, "extension")].includes(dirname(realPath(path)));
 }
 
 export function piFiles({ cwd, sessionManager }: Context, root: string): HostFiles {

@@ -5,7 +5,9 @@ import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
-import { NODE, OLD, ROOT, until } from "../support/machine.ts";
+import { BUILTIN_CONFIG } from "../../mod.ts";
+import { stage } from "../../tools/jsr.js";
+import { EVERY_HOST, NODE, OLD, ROOT, until } from "../support/machine.ts";
 import { bash, checkpoint, save, say, write } from "../support/model.ts";
 import { BROKEN, FIXED, onHosts } from "../support/scratch.ts";
 
@@ -64,7 +66,7 @@ for (const flags of [[], ["-l"]]) {
   });
 }
 
-onHosts("pi install of a git URL", {}, async (scratch) => {
+async function installFromGit(scratch) {
   const copy = copySource(scratch);
   sh(copy, "git", "init", "-q");
   sh(copy, "git", "add", "-A");
@@ -89,7 +91,57 @@ onHosts("pi install of a git URL", {}, async (scratch) => {
   } finally {
     daemon.kill();
   }
+}
+
+onHosts("pi install of a git URL", {}, installFromGit);
+
+onHosts("pi install of a git URL with npm's scripts off", {}, async (scratch) => {
+  scratch.env.npm_config_ignore_scripts = "true";
+  await installFromGit(scratch);
 });
+
+onHosts(
+  "a package that is not built builds itself, or keeps Pi from starting",
+  { hosts: EVERY_HOST },
+  async (scratch, model) => {
+    const copy = copySource(scratch);
+    assert.equal((await scratch.run(["install", copy], { load: false })).code, 0);
+    const plan = () => scratch.run(["-p", "plan: fix add"], { load: false });
+    model.plays(write("src/add.js", FIXED), say("A plan."));
+    const refused = await plan();
+    assert.match(refused.stderr, /pi-gearbox has not been built.*esbuild.*npm install --omit=dev/);
+    assert.deepEqual([refused.code, model.requests.length], [1, 0]);
+
+    fs.symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"));
+    assert.equal((await plan()).code, 0);
+    assert.match(model.text(), /Blocked in plan mode/);
+    assert.equal(scratch.read("src/add.js"), BROKEN);
+    const { commands } = await (await scratch.start([], { load: false })).send({ type: "get_commands" });
+    assert.equal(commands.find(({ name }) => name === "plan").sourceInfo.path, join(copy, "dist/pi-gearbox.js"));
+  },
+);
+
+onHosts(
+  "the tree for JSR has no text imports, and gives the same modes and the runtime",
+  { hosts: [OLD] },
+  (scratch) => {
+    const tree = join(scratch.base, "jsr");
+    stage(tree);
+    const use = scratch.write(
+      join(tree, "use.ts"),
+      `import { BUILTIN_CONFIG } from "@pi-gearbox/core";
+    import { Runtime } from "@pi-gearbox/core/runtime";
+    console.log(JSON.stringify([typeof Runtime, BUILTIN_CONFIG]));`,
+    );
+    const { modules } = JSON.parse(sh(tree, Deno.execPath(), "info", "--json", use));
+    const files = modules.map(({ specifier }) => specifier).filter((url) =>
+      url.startsWith(`file://${tree}/`) && !url.includes("/node_modules/")
+    );
+    assert.ok(files.length > 100);
+    assert.deepEqual(files.filter((url) => !url.endsWith(".ts")), []);
+    assert.equal(sh(tree, Deno.execPath(), "run", "-A", use), JSON.stringify(["function", BUILTIN_CONFIG]));
+  },
+);
 
 onHosts("pi install of what npm pack makes, from a registry on loopback", {}, async (scratch) => {
   const tarball = fs.readFileSync(pack(scratch));
