@@ -1,7 +1,7 @@
 /** From the user's "build" to an approved plan, the working mode, and the prompt or the loop that builds. */
 import { checksOf } from "../loop/loop.ts";
 import { flagForbids, HELD_BY_FLAG } from "../modes/flag.ts";
-import { findMode, isWorking, type Mode } from "../modes/mode.ts";
+import { findMode, type Mode } from "../modes/mode.ts";
 import {
   adding,
   andThen,
@@ -15,7 +15,16 @@ import {
 } from "../reducer.ts";
 import { approvalPoint } from "../rewind/timeline.ts";
 import { recordLoaded } from "./file.ts";
-import { type ApprovalState, latestId, openPlan, planAtHand, proseFault, record, recordProse } from "./state.ts";
+import {
+  type ApprovalState,
+  builderOf,
+  latestId,
+  openPlan,
+  planAtHand,
+  proseFault,
+  record,
+  recordProse,
+} from "./state.ts";
 import { blueprintOf, BUILD_PROMPT, foundIn, STALE } from "./wording.ts";
 
 type Asked = EventOf<"build_asked">;
@@ -44,8 +53,8 @@ export function startBuild(
   vetted = false,
 ): Step<ApprovalState> {
   const { task, fresh, loop: options, start, typed, loaded } = asked;
-  const { mode, working, inTurn, config } = situation;
-  const target = findMode(config, asked.mode) ?? (isWorking(mode) ? mode : working);
+  const { mode, inTurn, config } = situation;
+  const target = findMode(config, asked.mode) ?? builderOf(situation);
   const reason = obstacleTo(state, asked, target, situation);
   if (reason) return [state, [raise({ type: "loop_refused", reason })]];
   const plan = loaded?.plan ?? planAtHand(state);

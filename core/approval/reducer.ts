@@ -103,7 +103,10 @@ export const APPROVAL = {
   plan_review_opened: (state, _, situation) => [state, [reviewPlan(state, situation)]],
   review_chosen: reviewChosen,
   plan_read(state, { purpose, reading }) {
-    if (purpose.type === "edit") return planEdited(state, purpose.plan, reading);
+    // The text's checkboxes may be older than the plan's ticks, so they count only if the user has edited the text.
+    if (purpose.type === "edit") {
+      return planEdited(state, purpose.plan, purpose.without ? { ...reading, ticked: [] } : reading);
+    }
     return [purpose.digest === digest(proseText(state) ?? "") ? { ...state, prose: reading.plan } : state, []];
   },
   plan_save_asked: (state, { path }, { setup }) => [state, [savePlan(state, path, setup.cwd)]],

@@ -18,20 +18,30 @@ import {
 import { counted, oneLine } from "../util/text.ts";
 import { tick } from "./file.ts";
 import { keptTicks, MAX_PLAN_LENGTH, type PlanReading } from "./plan.ts";
-import { type ApprovalState, latestId, planAtHand, proseFault, record, recordPlan, recordProse } from "./state.ts";
+import {
+  type ApprovalState,
+  builderOf,
+  latestId,
+  planAtHand,
+  proseFault,
+  record,
+  recordPlan,
+  recordProse,
+} from "./state.ts";
 import { brief, commentsPrompt, STALE, STILL_RUNNING } from "./wording.ts";
 
 const AGAIN: Signal = { type: "plan_review_opened" };
 /** A host's dialog may not scroll, so it gets this many steps at a time. */
 const PAGE = 10;
 
-export function reviewPlan(state: ApprovalState, { setup, mode, working, inTurn, looping }: Situation): Output {
+export function reviewPlan(state: ApprovalState, situation: Situation): Output {
+  const { setup, inTurn, looping } = situation;
   const plan = planAtHand(state);
   if (!plan) return complain(proseFault(state) ?? "There is no plan to review. Ask for one with /plan <task>.");
   if (!setup.hasUI) return { type: "print", text: plan.text };
   if (inTurn || looping) return complain(STILL_RUNNING);
   const id = latestId(state);
-  const builder = state.buildMode ?? (isWorking(mode) ? mode : working).mode;
+  const builder = state.buildMode ?? builderOf(situation).mode;
   const build = { type: "build_asked", task: "", start: true, plan: id, mode: builder } as const satisfies Signal;
   const act = (action: ReviewAction): Signal => ({ type: "review_chosen", plan: id, action });
   const comments = Object.keys(state.comments ?? {}).length;

@@ -2,7 +2,7 @@
 import { isWorking, type Mode } from "../modes/mode.ts";
 import type { Entry } from "../protocol/entry.ts";
 import type { Signal } from "../protocol/signal.ts";
-import { andThen, type Step, store } from "../reducer.ts";
+import { andThen, type Situation, type Step, store } from "../reducer.ts";
 import {
   digestOf,
   keptTicks,
@@ -141,6 +141,11 @@ export function recordPlan(
 export function isPlanning({ plan, planIsOld }: ApprovalState, mode: Mode): boolean {
   return mode.role === "planning" ||
     (plan?.status === "pending" && !planIsOld && (!isWorking(mode) || plan.isMidBuild === true));
+}
+
+/** The mode that an approval builds in, unless the user chooses another. */
+export function builderOf({ mode, working }: Situation): Mode {
+  return isWorking(mode) ? mode : working;
 }
 
 export function openPlan({ plan }: ApprovalState): Progress | undefined {

@@ -6,7 +6,7 @@ import type { EventOf, Situation } from "../reducer.ts";
 import { shortPath } from "../util/path.ts";
 import { counted, digest, fenced, lines, listed, oneLine } from "../util/text.ts";
 import { digestOf, type Plan } from "./plan.ts";
-import { type ApprovalState, isPending, isPlanning, openPlan } from "./state.ts";
+import { type ApprovalState, builderOf, isPending, isPlanning, openPlan } from "./state.ts";
 
 export const BUILD_PROMPT = "Build the approved plan.";
 export const STALE = "The plan has changed since that dialog opened. Look at the new one first: /plan-review.";
@@ -28,8 +28,9 @@ export function foundIn({ steps, tests }: Plan): string {
 export function showPlan(
   { text, changes, mentions }: EventOf<"plan_described">,
   state: ApprovalState,
-  { mode, working, setup }: Situation,
+  situation: Situation,
 ): string {
+  const { mode, setup } = situation;
   const { plan } = state;
   const outdated = changes && plan?.file && plan.file.seen !== digestOf(plan) && shortPath(plan.file.path, setup.cwd);
   const part = (title: string, body: string): string => `\n## ${title}\n${body}`;
@@ -37,7 +38,7 @@ export function showPlan(
     `- \`${oneLine(path, 200)}\`: ${title} (mentions \`${oneLine(file, 100)}\`)`
   );
   const how = `say "${isPlanning(state, mode) ? "go" : "build"}": it will be built in ${
-    (isWorking(mode) ? mode : working).mode
+    builderOf(situation).mode
   } mode`;
   return lines(
     text,

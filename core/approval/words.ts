@@ -1,11 +1,10 @@
 /** What a typed message does to the mode and the plan. */
 import { flagForbids, HELD_BY_FLAG } from "../modes/flag.ts";
-import { isWorking } from "../modes/mode.ts";
 import type { Signal } from "../protocol/signal.ts";
 import { APPROVE, ask, inform, type Output, raise, type Situation } from "../reducer.ts";
 import { oneLine } from "../util/text.ts";
 import { questionIn, readApproval, type Reading, readOrder } from "./reader.ts";
-import { type ApprovalState, isPlanning, latestId } from "./state.ts";
+import { type ApprovalState, builderOf, isPlanning, latestId } from "./state.ts";
 
 export function letThrough(id: string): Output {
   return { type: "pass_input", id, consumed: false };
@@ -43,7 +42,7 @@ export function heard(state: ApprovalState, id: string, text: string, situation:
         approved,
         plan: latestId(state),
       });
-      const title = `${APPROVE} in ${(isWorking(mode) ? mode : working).mode} mode${
+      const title = `${APPROVE} in ${builderOf(situation).mode} mode${
         reading.type === "rider" ? ", with your note" : ""
       }?`;
       return [ask({ type: "confirm", title, message: doubt, yes: answer(true), no: answer(false) })];
