@@ -4,8 +4,8 @@ import { planWidget } from "./approval/wording.ts";
 import type { Classification, Disk } from "./bash/command.ts";
 import { type DialogsState, INITIAL_DIALOGS } from "./dialogs/reducer.ts";
 import { mayChange } from "./guard/paths.ts";
-import type { Rules } from "./guard/rules.ts";
-import { hiddenPaths } from "./guard/secrets.ts";
+import type { Rules, ToolCall } from "./guard/rules.ts";
+import { hiddenPaths, withoutSecrets } from "./guard/secrets.ts";
 import { type GuardState, INITIAL_GUARD, rulesOf } from "./guard/state.ts";
 import { hasLimits } from "./guard/verdict.ts";
 import { statusOf } from "./loop/catalogue.ts";
@@ -88,6 +88,11 @@ export function needsFacts(state: State): boolean {
 /** The paths that look empty to a jailed command. */
 export function hiddenFrom(state: State, command: Classification, disk: Disk): string[] {
   return [...new Set(ceilingsOf(state).flatMap((rules) => hiddenPaths(command, rules, disk)))];
+}
+
+/** A tool's result as the model may see it. */
+export function screened(state: State, call: ToolCall, result: string): string {
+  return ceilingsOf(state).reduce((text, rules) => withoutSecrets(call, text, rules), result);
 }
 
 /** Whether nothing is under way that a process with no UI must stay for. */

@@ -164,10 +164,14 @@ export default function gearbox(pi: Pi): void {
   pi.on("tool_result", async (event) => {
     const { toolCallId, content, isError, structuredContent } = event;
     const output = content.findLast((part) => part.type === "text")?.text;
-    const { before, after } = await session?.runtime.finished(toolCallId, isError, usedByTool(event), output) ?? {};
+    const { before, after, instead } =
+      await session?.runtime.finished(toolCallId, isError, usedByTool(event), output) ?? {};
     const block = (text?: string): { type: "text"; text: string }[] => text ? [{ type: "text", text }] : [];
-    return before || after
-      ? { content: [...block(before), ...content, ...block(after)], structuredContent }
+    return before || after || instead
+      ? {
+        content: [...block(before), ...instead ? block(instead) : content, ...block(after)],
+        structuredContent: instead ? undefined : structuredContent,
+      }
       : undefined;
   });
 }

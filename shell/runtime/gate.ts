@@ -5,7 +5,7 @@ import type { ToolCall } from "../../core/guard/rules.ts";
 import { linkedSecrets, readTargets, withSecretNames } from "../../core/guard/secrets.ts";
 import type { Usage } from "../../core/loop/loop.ts";
 import { FILE_TOOLS } from "../../core/modes/mode.ts";
-import { needsFacts } from "../../core/state.ts";
+import { needsFacts, screened } from "../../core/state.ts";
 import { DISK, realPath } from "./disk.ts";
 import type { Performer } from "./performers.ts";
 import type { Commands, Enclosure } from "./workspace/commands.ts";
@@ -40,7 +40,7 @@ export class Gate {
     failed: boolean,
     used?: Omit<Usage, "time">,
     output = "",
-  ): Promise<{ before?: string; after?: string }> {
+  ): Promise<{ before?: string; after?: string; instead?: string }> {
     const running = this.running.get(callId);
     if (!running) return {};
     this.running.delete(callId);
@@ -50,10 +50,12 @@ export class Gate {
     }
     const found = await running.enclosure?.close();
     const { call } = running;
-    return this.performer.driver.ask(
+    const text = screened(this.performer.driver.state, call, output);
+    const { before, after } = await this.performer.driver.ask(
       "annotate_result",
       (id) => ({ type: "tool_finished", id, call, failed, output: output.slice(-MAX_OUTPUT), ...found }),
     );
+    return { before, after, ...text !== output && { instead: text } };
   }
 
   /** Clears up after calls that never finished, as when something else blocked them. */
@@ -73,7 +75,7 @@ export class Gate {
     const locate = (path: string): string[] =>
       (agent.resolvePaths?.(path) ?? [resolve(cwd, path)]).map((each) => realPath(each));
     if (FILE_TOOLS.includes(tool)) return { tool, paths: namedTargets(tool, input, locate) };
-    const reads = readTargets(tool, input, locate, DISK);
+    const reads = readTargets(tool, input, locate);
     return { tool, text: JSON.stringify(input), reads, ...agent.describeTool?.(tool) };
   }
 }

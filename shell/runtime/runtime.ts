@@ -93,14 +93,14 @@ export class Runtime {
   /**
    * An admitted call has ended. Resolves to the notes to put before and after its result. `used` is what the tool says
    * that its own models used. It counts unless child processes have reported by themselves meanwhile. `output` is
-   * the text of its result, which shows whether a jail stood in its way.
+   * the text of its result, which shows whether a jail stood in its way. If it holds secrets, `instead` takes its place.
    */
   finished(
     callId: string,
     failed: boolean,
     used?: Omit<Usage, "time">,
     output?: string,
-  ): Promise<{ readonly before?: string; readonly after?: string }> {
+  ): Promise<{ readonly before?: string; readonly after?: string; readonly instead?: string }> {
     return this.#gate.finished(callId, failed, used, output);
   }
 

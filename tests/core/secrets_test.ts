@@ -1,7 +1,7 @@
 /** Which reads ask, and what a jail hides. */
 import assert from "node:assert/strict";
 import { readGrants, writeGrants } from "../../core/guard/grants.ts";
-import { hiddenPaths, linkedSecrets, readTargets, withSecretNames } from "../../core/guard/secrets.ts";
+import { hiddenPaths, linkedSecrets, readTargets, withoutSecrets, withSecretNames } from "../../core/guard/secrets.ts";
 import { callOf, diskOf, judge, rulesFor, verdictOn } from "../support/verdicts.ts";
 import { SITE } from "../support/world.ts";
 
@@ -28,7 +28,6 @@ const reading = (tool, input) => ({
     tool,
     input,
     (path) => [path === "." ? "/project" : path.startsWith("/") ? path : `/project/${path}`],
-    DISK,
   ),
 });
 
@@ -38,7 +37,7 @@ Deno.test("reading a secret asks in every guarded mode, by any tool", () => {
       .split("¦"),
     reading("read", { path: ".env" }),
     reading("grep", { path: "/home/user" }),
-    reading("grep", { glob: "**/.env*" }),
+    reading("grep", { path: "web/.env.local" }),
     reading("other", { file_path: "/home/user/.npmrc" }),
   ];
   const open = [
@@ -101,9 +100,12 @@ Deno.test("a jail hides each store from all but its own program, and a .env from
   };
   const rows = [
     ["npm test", "xxxx--"],
-    ["cat a", "xxxxx-"],
-    ["cat web > /tmp/a", "xxxxx-"],
-    ["rg x web py", "xxxxxx"],
+    ["cat web", "xxxx--"],
+    ["rg x", "xxxx--"],
+    ["rg -uu x", "xxxxxx"],
+    ["grep -r x . && npm test", "xxxx--"],
+    ["grep -r x . > /tmp/a", "xxxxxx"],
+    ["grep -r x web py /", "xxxx-x"],
     ["git diff", "--xx--"],
     ["git fetch", "--xx--"],
     ["git fetch && npm test", "xxxx--"],
@@ -112,8 +114,8 @@ Deno.test("a jail hides each store from all but its own program, and a .env from
   assert.deepEqual(rows.map(([command]) => [command, hides(command)]), rows);
   assert.deepEqual([
     hides("cat a", "yolo"),
-    hides("cat .env", "auto", { grants: [{ kind: "secret", words: ["/project/.env"] }] }),
-  ], ["------", "xxxx--"]);
+    hides("grep -r x", "auto", { grants: [{ kind: "secret", words: ["/project/.env"] }] }),
+  ], ["------", "xxxx-x"]);
 });
 
 Deno.test("secret_paths are found on disk, but not behind links or among dependencies", () => {
@@ -154,4 +156,22 @@ Deno.test("a file of grants that is damaged, or is another project's, grants not
     readGrants(text, "/other"),
     readGrants(text.slice(0, -9), "/project"),
   ], [grants, [], []]);
+});
+
+Deno.test("the grep tool's result loses its lines from secrets", () => {
+  const result = "a.ts:1: see .env:2: here\nweb/.env.local:1: K=1\nweb/.env.local-2- L=2\nc.pem:9: x";
+  const screen = (mode, call, more) => withoutSecrets(call, result, rulesFor(mode, { config, ...more }));
+  assert.equal(
+    screen("code", reading("grep", {})),
+    "a.ts:1: see .env:2: here\n[Matches in web/.env.local, c.pem are left out, as they may be credentials.]",
+  );
+  assert.deepEqual([screen("yolo", reading("grep", {})), screen("code", reading("read", { path: "a" }))], [
+    result,
+    result,
+  ]);
+  assert.equal(
+    withoutSecrets(reading("grep", { path: ".env" }), ".env:1: K=1", rulesFor("code")),
+    ".env:1: K=1",
+    "the user allowed this call",
+  );
 });
