@@ -59,7 +59,10 @@ export function startBuild(
   if (reason) return [state, [raise({ type: "loop_refused", reason })]];
   const plan = loaded?.plan ?? planAtHand(state);
   if (options && !vetted) {
-    const checks = checksOf(plan!.tests, options).map((check) => ({ ...check, mode: target.mode }));
+    const checks = checksOf(plan!.tests, { ...options, projectChecks: config.checks }).map((check) => ({
+      ...check,
+      mode: target.mode,
+    }));
     return [{ ...state, vetting: { ...asked, plan: latestId(state) } }, [{ type: "vet_plan", checks }]];
   }
 

@@ -1,8 +1,8 @@
 /** The end of a build that is no loop: the plan's tests, the proofs, and the report. */
 import { findingsOf, paceOf } from "../loop/claims.ts";
-import { checksOf } from "../loop/loop.ts";
+import { type Check, checksOf } from "../loop/loop.ts";
 import { NO_OPTIONS } from "../loop/options.ts";
-import { isWorking } from "../modes/mode.ts";
+import { type Config, isWorking } from "../modes/mode.ts";
 import { judgementOf } from "../proof/judgement.ts";
 import { EXIT_CODES } from "../proof/proof.ts";
 import type { Effect } from "../protocol/effect.ts";
@@ -20,12 +20,19 @@ function reached(code: number): Output {
   return raise({ type: "outcome_reached", subject: "the build", code });
 }
 
-export function reportBuild(state: ApprovalState, { inTurn, looping, mode, setup }: Situation): Step<ApprovalState> {
+function checksFor({ tests }: Progress, config: Config): Check[] {
+  return checksOf(tests, { ...NO_OPTIONS, projectChecks: config.checks });
+}
+
+export function reportBuild(
+  state: ApprovalState,
+  { inTurn, looping, mode, setup, config }: Situation,
+): Step<ApprovalState> {
   const { plan, looped, failure } = state;
   if (plan?.status !== "approved" || inTurn || looping || !isWorking(mode) || state.checking) return [state, []];
   if (!state.reportDue && !failure && !isFinished(plan)) return [state, []];
   // With no UI there is nobody to say "go on", and the exit code must not hide a failing test behind an open step.
-  const checks = (isFinished(plan) || !setup.hasUI) && !looped ? checksOf(plan.tests, NO_OPTIONS) : [];
+  const checks = (isFinished(plan) || !setup.hasUI) && !looped ? checksFor(plan, config) : [];
   const effect: Effect = {
     type: "check_build",
     plan: plan.id,
@@ -47,7 +54,7 @@ export function stopChecking(state: ApprovalState): Step<ApprovalState> {
 export function buildChecked(
   before: ApprovalState,
   { plan: id, build }: EventOf<"build_checked">,
-  { setup }: Situation,
+  { setup, config }: Situation,
 ): Step<ApprovalState> {
   const { plan, looped } = before;
   const state = { ...before, checking: false, looped: undefined };

@@ -95,11 +95,12 @@ export type LoopRequest =
     | { readonly kind: "given"; readonly blueprint: Blueprint; readonly plan?: number }
   );
 
-/** The blueprint's checks and then the user's, each once. */
-export function checksOf(verification: readonly string[], { checks, fromFile = [] }: LoopOptions): Check[] {
-  return [...new Set([...verification, ...checks])].map((command) => ({
+/** The blueprint's checks, the user's and the project's, each once. The user has accepted the project's as their own. */
+export function checksOf(verification: readonly string[], options: LoopOptions): Check[] {
+  const { checks, fromFile = [], projectChecks = [] } = options;
+  return [...new Set([...verification, ...checks, ...projectChecks])].map((command) => ({
     command,
-    guarded: !checks.includes(command) || fromFile.includes(command),
+    guarded: !projectChecks.includes(command) && (!checks.includes(command) || fromFile.includes(command)),
   }));
 }
 

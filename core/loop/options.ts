@@ -9,6 +9,8 @@ export type LoopOptions = {
   readonly checks: readonly string[];
   /** Those of the commands that came from a file, and so must pass the guard. */
   readonly fromFile?: readonly string[];
+  /** The checks of the project's config. Each run takes them anew. */
+  readonly projectChecks?: readonly string[];
   readonly max?: number;
   readonly checkTimeout?: number;
   readonly time?: number;
@@ -121,8 +123,8 @@ export function withOption(options: LoopOptions, name: string, text: string): Lo
 }
 
 /** The commands that the options name. */
-export function commandsOf({ checks, aim }: LoopOptions): string[] {
-  return [...checks, ...aim ? [aim.command] : []];
+export function commandsOf({ checks, projectChecks = [], aim }: LoopOptions): string[] {
+  return [...checks, ...projectChecks, ...aim ? [aim.command] : []];
 }
 
 /** `later` over `earlier`. Checks, and tests that may change, are only ever added. */

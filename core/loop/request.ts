@@ -44,7 +44,8 @@ export function requested(state: LoopState, given: LoopRequest, situation: Situa
     return [state, askFirst(request, situation)];
   }
 
-  const options = loop ? mergeOptions(loop.options, request.options) : request.options;
+  const own = loop ? mergeOptions(loop.options, request.options) : request.options;
+  const options = { ...own, projectChecks: situation.config.checks };
   const blueprint = blueprintFor(state, request);
   const objective = "objective" in request ? request.objective : blueprint!.objective;
   const { max = 0 } = request.options;

@@ -94,6 +94,7 @@ const OPTIONS = object({ checks: STRINGS }, {
   cost: NUMBER,
   fresh: BOOLEAN,
   fromFile: STRINGS,
+  projectChecks: STRINGS,
   mayChange: STRINGS,
   keepGreen: BOOLEAN,
   repeat: INTEGER,

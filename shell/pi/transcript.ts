@@ -1,6 +1,7 @@
 /** Pi's session entries and messages, to and from the core's. */
 import type { HistoryItem, MessageRef, Reply } from "../../mod.ts";
 import type { StorePort } from "../runtime/mod.ts";
+import { gapAtEnd, gapAtStart } from "./torn_lines.ts";
 import { type Context, type Message, type Pi, textOf } from "./types.ts";
 
 const ENTRY = "pi-gearbox";
@@ -8,8 +9,9 @@ const LINEAGE = "pi-gearbox-lineage";
 export const REPORT = "pi-gearbox-report";
 
 export function historyOf(ctx: Context): HistoryItem[] {
-  const history: HistoryItem[] = [];
-  for (const entry of ctx.sessionManager.getBranch()) {
+  const branch = ctx.sessionManager.getBranch();
+  const history = gapAtStart(branch);
+  for (const entry of branch) {
     if (entry.type === "custom" && entry.customType === ENTRY) history.push({ type: "stored", data: entry.data });
     if (entry.type !== "message") continue;
     const { message } = entry;
@@ -22,7 +24,7 @@ export function historyOf(ctx: Context): HistoryItem[] {
 }
 
 export function storeOf(pi: Pi, ctx: Context): StorePort {
-  return { append: (data) => pi.appendEntry(ENTRY, data), history: () => historyOf(ctx) };
+  return { append: (data) => pi.appendEntry(ENTRY, data), history: () => [...historyOf(ctx), ...gapAtEnd(ctx)] };
 }
 
 /** Reports are for the user, and cost no tokens. */

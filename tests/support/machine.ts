@@ -39,6 +39,7 @@ const NEEDS = {
     !works("bwrap", "--ro-bind", "/", "/", "--unshare-net", "--unshare-pid", ...OVERLAY, "true") &&
     "needs bubblewrap 0.11",
   tmux: () => !works("tmux", "-V") && "needs tmux",
+  ripgrep: () => !works("rg", "-V") && "needs ripgrep",
   python: () => !works("python3", "-c", "import unittest") && "needs python3",
   linux: () => Deno.build.os !== "linux" && "needs Linux",
 };
