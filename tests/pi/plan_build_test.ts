@@ -28,7 +28,7 @@ for (const [name, expected, plan, work, report] of BUILDS) {
 }
 
 onHosts(
-  "a failing test keeps the plan open, the agent hears of it, and Esc stops the tests",
+  "a failing test keeps the plan open, the agent hears of it, and the tests can be stopped",
   {},
   async (scratch, model) => {
     const pi = await scratch.start();

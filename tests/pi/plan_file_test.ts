@@ -54,7 +54,7 @@ onHosts(
   { files: { "my plans/sums.md": SAVED_ON_WINDOWS } },
   async (scratch, model) => {
     const pi = await scratch.start();
-    await pi.say('/build "my plans/sums.md"', tick(4), tick(4), tick(9), say("Some."));
+    await pi.say('/build --fresh "my plans/sums.md"', tick(4), tick(4), tick(9), say("Some."));
     assert.match(model.news(0), /Steps done so far: 1\./);
     assert.match(pi.widget("plan"), /Plan 2\/4: Sums/);
     assert.match(pi.results[2].text, /no step 9/);
