@@ -101,12 +101,12 @@ function contain(
   if (outside) {
     // What a part evidently does is in bounds with or without a jail.
     const unbounded = inside.find(({ effect, opaque }) => effect === "run" || effect === "destroy" || opaque);
-    const removing = inside.find((part) => stakesOf(part, rules.site)!.length > 0);
+    const removing = inside.find((part) => stakesOf(part, rules)!.length > 0);
     return unbounded ?? removing ? split((unbounded ?? removing)!, outside, rules) : { type: "allow" };
   }
   if (onlyReads(command) && cannotBeJailed(command, jail)) return { type: "allow" };
   const verdict = { type: "jail", kind: "contained", network: true } as const;
-  const risky = inside.map((part) => ({ part, stakes: stakesOf(part, rules.site)! })).filter(({ stakes }) =>
+  const risky = inside.map((part) => ({ part, stakes: stakesOf(part, rules)! })).filter(({ stakes }) =>
     stakes.length > 0
   );
   if (!secured) return risky.length > 0 ? { ...verdict, stakes: risky.flatMap(({ stakes }) => stakes) } : verdict;
@@ -183,11 +183,11 @@ function needByPolicy(part: CommandPart, rules: Rules): Need {
       return "contained";
     case "contain, in bounds":
     case "contain, if it can be undone": {
-      const refusal = effect === "destroy" && !stakesOf(part, site) ? destroys() : targets && refuseUnwritable(rules);
+      const refusal = effect === "destroy" && !stakesOf(part, rules) ? destroys() : targets && refuseUnwritable(rules);
       if (refusal) return refusal;
       // The jail would not let a write land in a path that the user has granted.
       if (targets?.some((target) => !isWritable(target, { ...rules, grants: [] }))) return "outside";
-      return stakesOf(part, site) ? "contained" : destroys();
+      return stakesOf(part, rules) ? "contained" : destroys();
     }
   }
 }

@@ -5,7 +5,7 @@ import { isReadOnly, type Permissions } from "../modes/mode.ts";
 import { globBase, globMatcher } from "../util/glob.ts";
 import { absolute, dirname, isWithin, shortPath } from "../util/path.ts";
 import { cacheFolders } from "./jail_caches.ts";
-import type { Rules, Site } from "./rules.ts";
+import type { Grant, Rules, Site } from "./rules.ts";
 
 /** A glob and a path, both from the project's root unless the glob names a place of its own. */
 function align(glob: string, path: string, site: Site): [string, string] | undefined {
@@ -57,8 +57,13 @@ export function touches({ path, kind }: Target, globs: readonly string[], site: 
   );
 }
 
-export function isWritable({ path, kind }: Target, { mode, site, grants = [] }: Rules): boolean {
-  if (grants.some((grant) => grant.kind === "path" && grant.words[0] === path)) return true;
+export function isGrantedPath(path: string, { grants = [] }: Rules, as: Grant["kind"] = "path"): boolean {
+  return grants.some(({ kind, words }) => kind === as && words[0] === path);
+}
+
+export function isWritable({ path, kind }: Target, rules: Rules): boolean {
+  const { mode, site } = rules;
+  if (isGrantedPath(path, rules)) return true;
   if (isReadOnly(mode)) return false;
   if (!mode.writable_paths) return mode.bash_policy === "off" || isInBounds(path, mode, site);
   return mode.writable_paths.some((glob) => {

@@ -130,9 +130,9 @@ function gate(state: GuardState, { id, call, check }: Asked, situation: Situatio
     const probe: Output[] = state.unprobed.length === 0 ? [{ type: "probe_jail" }] : [];
     return [{ ...state, unprobed: [...state.unprobed, { id, call, check }] }, probe];
   }
-  if (verdict.type === "jail" && verdict.stakes) {
+  if ("stakes" in verdict && verdict.stakes) {
     const paths = verdict.stakes.map(({ path }) => path);
-    const point = check ? undefined : { moment: "before a command", about: oneLine(call.text ?? "", 80) };
+    const point = check ? undefined : { moment: "before a command", about: oneLine(call.text ?? call.tool, 80) };
     const next = { ...state, hasSecured: true, unsecured: [...state.unsecured, { id, call, check }] };
     return [next, [{ type: "secure_files", id, paths, point }]];
   }

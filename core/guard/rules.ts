@@ -31,7 +31,7 @@ export type ToolCall = {
   readonly paths?: readonly Target[];
   /** For the tools that show what is in files. */
   readonly reads?: readonly Target[];
-  /** For a command whose verdict had `stakes`, once the snapshot for it has been taken. */
+  /** For a call whose verdict had `stakes`, once the snapshot for it has been taken. */
   readonly secured?: Secured;
   /** The tool only reads, or only reaches other tools whose calls come through the gate. */
   readonly readOnly?: boolean;
@@ -87,13 +87,13 @@ export type Jail =
 
 /** What is to be done with a call. */
 export type Verdict =
-  | { readonly type: "allow" }
+  /** With `stakes`, a call may run only once a snapshot is known to hold them. */
+  | { readonly type: "allow"; readonly stakes?: readonly Stake[] }
   | {
     readonly type: "jail";
     readonly network: boolean;
     /** The confinement, if it is not the one that discards all changes. */
     readonly kind?: "read" | "contained";
-    /** It may run only once a snapshot is known to hold these. */
     readonly stakes?: readonly Stake[];
   }
   | { readonly type: "watch" }

@@ -5,7 +5,7 @@ import { matchesAny } from "../util/glob.ts";
 import { basename, isWithin, join, shortPath } from "../util/path.ts";
 import { listed } from "../util/text.ts";
 import { namedPaths } from "./file_tools.ts";
-import { baseOf, isOwnPlace, touches } from "./paths.ts";
+import { baseOf, isGrantedPath, isOwnPlace, touches } from "./paths.ts";
 import type { Rules, Site, ToolCall } from "./rules.ts";
 
 /**
@@ -70,14 +70,10 @@ function pathsIn(folder: string, disk: Disk): string[] {
   return disk.list(folder).map((name) => join(folder, name));
 }
 
-function isGranted(path: string, { grants = [] }: Rules): boolean {
-  return grants.some(({ kind, words: [granted] }) => kind === "secret" && granted === path);
-}
-
 /** Whether to read this is to read credentials. A search of the project is not, as the jail hides what is in it. */
 export function isSecret(target: Target, rules: Rules): boolean {
   const [{ site, secret_paths = [] }, { path, kind }] = [rules, target];
-  if (isGranted(path, rules)) return false;
+  if (isGrantedPath(path, rules, "secret")) return false;
   const isSearch = kind === "tree" && !isWithin(path, site.project[0]);
   const lower = path.toLowerCase();
   const meets = (store: string): boolean =>
@@ -110,7 +106,7 @@ export function hiddenPaths({ effect, parts }: Classification, rules: Rules, dis
     ...storesOf(site).filter(({ users }) => !isUsed(users)).map(({ path }) => path),
     ...isUsed(SSH_USERS) ? [] : inside(join(site.home, ".ssh")).filter((path) => isSshKey(path, site)),
     ...inProject,
-  ].filter((path) => !isGranted(path, rules));
+  ].filter((path) => !isGrantedPath(path, rules, "secret"));
 }
 
 /** The paths at or under `path` that are wanted, down to `depth`. Links are not followed. */

@@ -2,10 +2,12 @@
 import type { CommandPart, Target } from "../bash/command.ts";
 import { isScratch } from "../bash/targets.ts";
 import { matchesAny } from "../util/glob.ts";
-import { isWithin, shortPath } from "../util/path.ts";
+import { basename, isWithin, shortPath } from "../util/path.ts";
 import { listed, oneLine } from "../util/text.ts";
 import { cacheFolders } from "./jail_caches.ts";
-import type { Secured, Site, Stake } from "./rules.ts";
+import { isGrantedPath } from "./paths.ts";
+import type { Rules, Secured, Site, Stake } from "./rules.ts";
+import { isDotEnv } from "./secrets.ts";
 
 /** Ignored folders and files that a build makes again. */
 const BUILD_OUTPUT = [
@@ -21,9 +23,11 @@ const REMOVERS = ["rm", "unlink"];
 const OWN_JOB = /^kill(\s+-\w+)*(\s+"?(\$!|%\d*)"?)+$/;
 
 /** What a snapshot has to hold before a part may run unasked. There is no answer if no snapshot could be enough. */
-export function stakesOf({ effect, risk, targets, verb, text }: CommandPart, site: Site): Stake[] | undefined {
+export function stakesOf({ effect, risk, targets, verb, text }: CommandPart, rules: Rules): Stake[] | undefined {
+  const { site } = rules;
   const removes = effect === "write" && REMOVERS.includes(verb[0] ?? "");
-  if ((effect !== "destroy" && !removes) || risk === "project_install" || OWN_JOB.test(text)) return [];
+  if (effect !== "destroy" && !removes) return envsAmong(targets ?? [], rules);
+  if (risk === "project_install" || OWN_JOB.test(text)) return [];
   if (!targets || !(removes || risk === "files" || risk === "worktree" || risk === "ignored")) return undefined;
   const [root] = site.project;
   const kept = targets.filter(({ path, kind }) => isWithin(path, root) || !isExpendable({ path, kind }, site));
@@ -31,6 +35,13 @@ export function stakesOf({ effect, risk, targets, verb, text }: CommandPart, sit
   // Git's commands reach all of the repository, wherever in it they run.
   if (risk === "worktree" || risk === "ignored") return kept.map(() => ({ path: root, by: risk }));
   return kept.map(({ path }) => ({ path }));
+}
+
+/** Any write may replace a file. A snapshot for each would cost too much, but a `.env` is seldom kept anywhere else. */
+export function envsAmong(targets: readonly Target[], rules: Rules): Stake[] {
+  const isAtStake = (path: string): boolean =>
+    isDotEnv(basename(path)) && isWithin(path, rules.site.project[0]) && !isGrantedPath(path, rules);
+  return targets.filter(({ path }) => isAtStake(path)).map(({ path }) => ({ path }));
 }
 
 function isExpendable(target: Target, site: Site): boolean {

@@ -1,12 +1,14 @@
 /** The verdict on a tool call. What the guard cannot understand, it does not allow. */
+import type { Target } from "../bash/command.ts";
 import { FILE_TOOLS, isGuarded, isReadOnly, isWorking } from "../modes/mode.ts";
 import { TOOLS } from "../protocol/tools.ts";
 import { matchesAny } from "../util/glob.ts";
 import { type Block, block, protection, secrecy, trespass } from "./block.ts";
 import { judgeCommand, underJail } from "./command_verdict.ts";
 import { isWritable } from "./paths.ts";
-import type { Grant, Jail, Rules, ToolCall, Verdict } from "./rules.ts";
+import type { Grant, Jail, Rules, Secured, ToolCall, Verdict } from "./rules.ts";
 import { isSecret } from "./secrets.ts";
+import { envsAmong, lossOf } from "./stakes.ts";
 import { ADVICE } from "./wording.ts";
 
 const OWN_TOOLS = TOOLS.map(({ name }) => name);
@@ -61,7 +63,8 @@ export function judgeToolCall(call: ToolCall, given: Rules, jail: Jail = { kind:
 /** The verdict that satisfies all: a child's own, and that of each process above it. */
 export function strictest(verdicts: readonly Verdict[]): Verdict {
   const rank = (verdict: Verdict): number => {
-    if (verdict.type !== "jail") return { allow: 0, watch: 1, block: 7 }[verdict.type];
+    if (verdict.type === "allow") return verdict.stakes ? 0 : -1;
+    if (verdict.type !== "jail") return verdict.type === "watch" ? 1 : 7;
     if (verdict.kind === "contained") return verdict.stakes ? 3 : 2;
     return verdict.kind === "read" ? 4 : verdict.network ? 5 : 6;
   };
@@ -71,7 +74,7 @@ export function strictest(verdicts: readonly Verdict[]): Verdict {
   return isWatched && worst.type === "jail" && worst.kind === "contained" ? { type: "jail", network: false } : worst;
 }
 
-function judgeFiles({ tool, paths = [] }: ToolCall, rules: Rules, granted: boolean): Verdict {
+function judgeFiles({ tool, paths = [], secured }: ToolCall, rules: Rules, granted: boolean): Verdict {
   const { mode } = rules;
   const kept = protection(paths, rules);
   if (kept) return kept;
@@ -80,7 +83,18 @@ function judgeFiles({ tool, paths = [] }: ToolCall, rules: Rules, granted: boole
   const enabled = mode.enabled_tools.length === 0 || mode.enabled_tools.includes(tool);
   const limits = enabled ? rules : { ...rules, mode: { ...mode, writable_paths: [] } };
   const outside = paths.find((target) => !isWritable(target, limits));
-  if (!outside) return ALLOW;
+  if (!outside) return mode.bash_policy === "contained" ? keepEnvs(tool, paths, rules, secured) : ALLOW;
   const grant: Grant = { kind: "path", words: [outside.path] };
   return trespass(tool, outside.path, rules, { grant }, enabled || isReadOnly(mode) ? undefined : ADVICE.tool(mode));
+}
+
+function keepEnvs(tool: string, paths: readonly Target[], rules: Rules, secured?: Secured): Verdict {
+  const stakes = envsAmong(paths, rules);
+  if (stakes.length === 0) return ALLOW;
+  if (!secured) return { type: "allow", stakes };
+  const loss = lossOf(stakes, secured, rules.site);
+  const grant: Grant = { kind: "path", words: [stakes[0]!.path] };
+  return loss
+    ? block(rules, `this ${tool} cannot be taken back: ${loss}`, ADVICE.destroy(rules.mode), { grant })
+    : ALLOW;
 }

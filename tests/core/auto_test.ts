@@ -24,6 +24,9 @@ Deno.test("auto asks only for what cannot be taken back, and code also for what 
     ["node server.js & kill $!", "block contained"],
     ["rm a.ts", "allow snapshot"],
     ["mv a.ts b.ts", "allow contained"],
+    ["cp .env.example .env", "allow snapshot"],
+    [writing(".env"), "allow snapshot"],
+    [writing("/tmp/.env"), "allow allow"],
     ["rm -r src", "block snapshot"],
     ["rm -r src /tmp/x", "block snapshot"],
     ["git reset --hard", "block snapshot"],
@@ -85,7 +88,7 @@ Deno.test("a block names the real risk", () => {
 
 Deno.test("what is allowed leaves the jail, and takes no script or removal along", () => {
   const config = "auto:\n  allow_commands: [git push, make deploy]\n";
-  const grants = [{ kind: "path", words: ["/home/user/a"] }];
+  const grants = [{ kind: "path", words: ["/home/user/a"] }, { kind: "path", words: ["/project/.env"] }];
   const rows = [
     ["git commit -m x && git push", "allow"],
     ["make deploy", "allow"],
@@ -94,6 +97,7 @@ Deno.test("what is allowed leaves the jail, and takes no script or removal along
     ["npx prettier --write a && git push", "split"],
     ["rm a && git push", "split"],
     ["touch ~/a", "allow"],
+    [writing(".env"), "allow"],
     ["touch a ~/a", "allow"],
     ["touch ~/a ~/b", "block"],
   ];
@@ -148,6 +152,8 @@ Deno.test("a destructive command runs only if the snapshot holds its targets, bu
     ["rm -rf dist dist/a src/a.log", { ignored }, undefined],
     ["rm -r src", { ignored }, "no snapshot holds src/.env"],
     ["rm src/.env", { ignored }, "no snapshot holds src/.env"],
+    [writing("src/.env"), { ignored }, "no snapshot holds src/.env"],
+    [writing(".env"), { ignored }, undefined],
     ["rm -r data/old", { ignored }, "no snapshot holds data/old"],
     ["rm -r d*", { ignored }, "no snapshot holds data"],
     ["rm -r lib && rm -r data", { ignored }, "no snapshot holds data"],
@@ -180,6 +186,7 @@ Deno.test("of a parent's and a child's verdicts the stricter holds", () => {
   const jail = (more) => ({ type: "jail", network: true, ...more });
   const order = [
     { type: "allow" },
+    { type: "allow", stakes: [] },
     jail({ kind: "contained" }),
     jail({ kind: "contained", stakes: [] }),
     jail({ kind: "read" }),
@@ -191,7 +198,7 @@ Deno.test("of a parent's and a child's verdicts the stricter holds", () => {
     assert.deepEqual([strictest([order[i], order[i - 1]]), strictest([order[i - 1], order[i]])], [order[i], order[i]]);
   }
   const watched = (verdict) => strictest([{ type: "watch" }, verdict]);
-  assert.deepEqual([watched(order[0]), watched(order[1]), watched(order[3])], [{ type: "watch" }, order[5], order[3]]);
+  assert.deepEqual([watched(order[0]), watched(order[2]), watched(order[4])], [{ type: "watch" }, order[6], order[4]]);
 });
 
 function inAuto(jail = JAIL) {

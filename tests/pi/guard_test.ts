@@ -45,7 +45,7 @@ onHosts("reads run unasked in plan mode, and changes are blocked", {
     bash("git diff"),
   );
   assert.deepEqual(failures(changes), [true, true, true, false]);
-  assert.match(changes[0].text, /plan mode: `git reset --hard main` risks data.*Put the change in your plan/);
+  assert.match(changes[0].text, /plan mode: `git reset --hard main` could lose commits.*Put the change in your plan/);
   assert.match(changes[2].text, /`> count.txt` would change count.txt/);
   assert.match(changes[3].text, /^🛑[^]*\+# Edited/);
   assert.deepEqual([scratch.read("README.md"), scratch.read("count.txt")], ["# Edited\n", undefined]);
@@ -181,6 +181,8 @@ onHosts("the dialog on a block: once, for the session, or a switch", {}, async (
     "Block",
     "Allow once",
     "Allow for this session: git branch …",
+    "Always allow in this project: git branch …",
+    "Block, and say what to do instead",
     "Switch to yolo mode",
   ]);
   assert.match(scratch.git("branch"), /one\n.*two/);

@@ -32,7 +32,7 @@ function server(requests) {
 for (const mode of ["plan", "auto", "code"]) {
   onHosts(
     `${mode} mode shows the model no secret, and sends none`,
-    { needs: ["jail"], home: HOME, files: FILES },
+    { needs: ["jail", "ripgrep"], home: HOME, files: FILES },
     async (scratch, model) => {
       fs.symlinkSync("dotfiles/aws", join(scratch.home, ".aws"));
       const requests = [];
