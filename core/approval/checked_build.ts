@@ -65,7 +65,9 @@ export function buildChecked(
   const isChecked = build.results.length > 0;
   // Work that is only unverified gets a note. Most plans have no test that shows their whole goal.
   const isSound = exitCode !== EXIT_CODES.paused && findingsOf(build.proofs).length === 0;
-  const closes = looped ? looped === "done" : isFinished(plan) && isSound && (isChecked || plan.tests.length === 0);
+  const closes = looped
+    ? looped === "done"
+    : isFinished(plan) && isSound && (isChecked || checksFor(plan, config).length === 0);
   const outputs: Output[] = [
     { type: "print", text: buildReport(plan, build, setup, closes) },
     ...isChecked || closes ? [reached(isSound ? EXIT_CODES.done : exitCode)] : [],

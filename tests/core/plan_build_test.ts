@@ -378,3 +378,11 @@ Deno.test("a closed plan takes no ticks, and the agent is told that it is over",
   world.tool("plan", { action: "step", step: 1 });
   assert.match(world.last("tool_answer").text, /no plan under way/);
 });
+
+Deno.test("the config's checks run in a build whose plan has no tests, and it does not close without them", () => {
+  const world = built([1], { tests: [] }, { config: "checks: [make lint]" });
+  world.tool("plan", { action: "step", step: 2 });
+  check(world, true);
+  assert.equal(planOf(world).status, "approved");
+  assert.deepEqual(work(world).checks, [{ command: "make lint", guarded: false }]);
+});
