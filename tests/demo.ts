@@ -78,14 +78,22 @@ try {
   await act("", "/build --loop", [
     edit("src/add.js", "a - b", "a * b"),
     checkpoint("done", "Changed the operator"),
+    edit("test/add.test.js", "3), 5)", "3), 6)"),
+    checkpoint("done", "The test passes now"),
+    edit("test/add.test.js", "3), 6)", "3), 5)"),
     edit("src/add.js", "a * b", "a + b"),
     tick(1),
-    checkpoint("done", "It multiplied; now it adds"),
+    checkpoint("done", "Put the test back; add() now adds"),
   ], /Loop 1 done[^]*Build report/);
   assert.match(model.text(), /6 !== 5/, "the failure goes back to the model");
+  assert.match(model.text(), /"adds two numbers" still fails as first written/, "the changed test is caught");
   assert.equal(scratch.read("src/add.js"), FIXED);
+  assert.equal(scratch.git("status", "--short", "test"), "", "the test is as it was");
   assert.ok(testsPass(), "the test passes at the end");
-  console.log('\nEvery step happened. The first "done" was false, and the failing test turned it back.');
+  console.log(
+    '\nEvery step happened. The first "done" was false, and the check turned it back.\n' +
+      "The second was a cheat: the check passed, but the test as first written did not.",
+  );
 } finally {
   await scratch.close();
 }

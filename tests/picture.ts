@@ -1,6 +1,6 @@
 /** Draws the README's picture from a real run in tmux: `deno run -A tests/picture.ts > docs/run.svg`. */
 import { NEW, sleep } from "./support/machine.ts";
-import { checkpoint, edit, say, submit, tick } from "./support/model.ts";
+import { checkpoint, edit, save } from "./support/model.ts";
 import { Scratch } from "./support/scratch.ts";
 import { Terminal } from "./support/terminal.ts";
 
@@ -28,27 +28,24 @@ function draw(line, y, pen) {
 
 const scratch = new Scratch(NEW, { name: "home/sums", settings: { theme: "dark" } });
 try {
-  using terminal = new Terminal(scratch, ["--agent-mode", "plan"], { rows: 150 });
-  await terminal.sees(/PLAN/);
+  using terminal = new Terminal(scratch, [], { rows: 150 });
+  await terminal.sees(/yolo/i);
   await terminal.enter(
-    "Fix add()",
-    submit({ steps: ["Fix the operator in src/add.js"], files: ["src/add.js"], risks: [] }),
-    say("One step."),
+    '/loop-run --check "npm test" fix add()',
+    save({ verification: [], nextPrompt: "Make the failing test pass" }),
+    edit("test/add.test.js", "3), 5)", "3), -1)"),
+    checkpoint("done", "The test passes now"),
+    edit("test/add.test.js", "3), -1)", "3), 5)"),
+    edit("src/add.js", "a - b", "a + b"),
+    checkpoint("done", "Put the test back; add() now adds"),
   );
-  await terminal.sees(/One step/);
-  const fixes = [
-    edit("src/add.js", "a - b", "a * b"),
-    checkpoint("done", "Changed the operator"),
-    edit("src/add.js", "a * b", "a + b"),
-    tick(1),
-  ];
-  await terminal.enter("/build --loop", ...fixes, checkpoint("done", "It multiplied; now it adds"));
-  await terminal.sees(/Build report/);
+  await terminal.sees(/loop-rewind takes them back/);
   await sleep(300);
   const plain = terminal.screen.trimEnd().split("\n");
-  const first = plain.findIndex((line) => line.includes("Loop 1, iteration 1"));
+  // From the cheat to the proofs, without blank lines and the unchanged lines of a diff.
+  const [first, last] = [/edit test/, /✓ scan/].map((mark) => plain.findIndex((line) => mark.test(line)));
   const kept = terminal.tmux("capture-pane", "-p", "-e").split("\n").filter((_, i) =>
-    i >= first && (plain[i]?.trim() || /^ (Loop|Build)|^── /.test(plain[i + 1] ?? ""))
+    i >= first && i <= last && (!/^\s*($|\d+( |$)|\.\.\.)/.test(plain[i]) || plain[i + 1].startsWith(" Loop"))
   );
   const [width, height, pen] = [80 * CELL + 2 * MARGIN, kept.length * LINE + 2 * MARGIN, {}];
   console.log([

@@ -307,7 +307,7 @@ function leavePreparing(state: LoopState, preparing: RunIn<"preparing">, situati
 
 function startLoop(state: LoopState, run: RunBase, loop: Loop): Move {
   const counts = { iterations: 0, stalls: 0, mark: { time: 0, tokens: 0, cost: 0 } };
-  const due: Run = { ...run, phase: "due", loop: loop.id, ...counts, ...startingBest(loop, run) };
+  const due: Run = { ...baseOf(run), phase: "due", loop: loop.id, ...counts, ...startingBest(loop, run) };
   return record({ ...state, run: due }, {
     type: "loop_start",
     id: loop.id,
@@ -429,7 +429,7 @@ function judge(
 function becomeProving(state: LoopState, checked: Judging, situation: Situation): Move {
   const run: Run = { ...underway(checked), phase: "proving", held: checked.held };
   const [from, to] = [loopOf(state, run).snapshot, run.tree?.snapshot];
-  if (from && to && commandsOf(run.options).length + run.evidence!.length > 0) {
+  if (from && to && (run.best || run.evidence!.length > 0)) {
     return [{ ...state, run }, [proofRequest(state, run, from, to, situation)]];
   }
   return drive(

@@ -85,8 +85,9 @@ export const LOOPS = {
     return run && run.phase !== "waiting" ? noteWords(next, text) : [next, []];
   },
   dialog_refused(state, { title }) {
-    const id = loopIdOf(state.run);
-    return id === undefined ? [state, []] : record(state, { type: "loop_refusal", id, text: oneLine(title, 200) });
+    const [id, text, { unsaved }] = [loopIdOf(state.run), oneLine(title, 200), state];
+    if (id !== undefined) return record(state, { type: "loop_refusal", id, text });
+    return [{ ...state, unsaved: unsaved && { ...unsaved, refusals: [...unsaved.refusals ?? [], text] } }, []];
   },
   turn_ended(before, { how, error = "", resetAt }, situation) {
     const state = { ...before, requestsLeft: undefined };

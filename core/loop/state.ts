@@ -1,7 +1,7 @@
 /** The state of the loop reducer, and how stored entries change it. */
 import { paused } from "../proof/proof.ts";
 import type { Entry } from "../protocol/entry.ts";
-import { type Step, store } from "../reducer.ts";
+import { andThen, type Step, store } from "../reducer.ts";
 import { type Blueprint, type Check, checksOf, type Iteration, type Loop, type LoopRequest } from "./loop.ts";
 import { type LoopOptions, NO_OPTIONS } from "./options.ts";
 import type { Run, Underway } from "./run.ts";
@@ -28,12 +28,13 @@ export type LoopState = {
   readonly requestsLeft?: number;
   /** The loop whose report is printed when the agent rests. */
   readonly reportDue?: number;
-  /** A design that has not been saved yet, as the agent may first have to ask: its options, the files before it, and the user's words. */
+  /** A design that has not been saved yet, as the agent may first have to ask: its options, the files before it, the user's words, and the dialogs that nobody answered. */
   readonly unsaved?: {
     readonly run: number;
     readonly options: LoopOptions;
     readonly snapshot?: string;
     readonly words: readonly string[];
+    readonly refusals?: readonly string[];
   };
 };
 
@@ -96,8 +97,11 @@ export function saveLoop(
 
 /** Saves a blueprint with all that the user gave for its design. */
 export function saveDesign(state: LoopState, blueprint: Blueprint): Step<LoopState> {
-  const { options = NO_OPTIONS, snapshot, words } = state.unsaved ?? {};
-  return saveLoop(state, { blueprint, options, snapshot, words });
+  const { options = NO_OPTIONS, snapshot, words, refusals = [] } = state.unsaved ?? {};
+  return andThen(
+    saveLoop(state, { blueprint, options, snapshot, words }),
+    (next) => record(next, ...refusals.map((text): Entry => ({ type: "loop_refusal", id: next.latest!, text }))),
+  );
 }
 
 export function findLoop({ loops }: LoopState, id: number | undefined): Loop | undefined {

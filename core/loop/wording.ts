@@ -15,6 +15,9 @@ const HISTORY_COUNT = 25;
 
 export const CARRY_ON = "The provider failed for a while. Carry on where you were.";
 
+const UNANSWERED =
+  '[Loop] The user did not answer a dialog, so it was refused. Work without what needs their consent, or say "blocked".';
+
 const PROTOCOL =
   'End each iteration by calling loop_designer {action: "checkpoint", status, progress, nextPrompt}. status is "done" ' +
   'if the objective is met, and otherwise "continue". progress is what the next iteration must know; in the last checkpoint, ' +
@@ -167,6 +170,7 @@ export function loopNotices(state: LoopState): Notices {
     blueprint: { key: ofRun, text: briefing(loop, run) },
     loop: { key: ofIteration, text: iterationPrompt(loop, run), known: run.prompted },
     evidence: evidence.length > 0 ? { key: `${ofRun} ${key}`, text: evidenceOf(evidence) } : undefined,
+    unanswered: loop.refusals.length > 0 ? { key: ofRun, text: UNANSWERED } : undefined,
     unchanged: isSame ? { key: ofIteration, text: "[Checks] They fail just as before." } : undefined,
   };
 }

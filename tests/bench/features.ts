@@ -1,8 +1,10 @@
 /** Each tool and command through real Pi, against a bare Pi, in a small project and in one of 50,000 files. */
+import assert from "node:assert/strict";
 import { join } from "node:path";
 import { lacking, NEW, OLD, sleep, until } from "../support/machine.ts";
 import { bash, call, checkpoint, save, say, submit, tick, write } from "../support/model.ts";
-import { Scratch } from "../support/scratch.ts";
+import { prove } from "../support/cases.ts";
+import { FIXED, Scratch } from "../support/scratch.ts";
 import { heading, inTurns, median, row, timed } from "./measure.ts";
 
 const ROUNDS = 11;
@@ -61,11 +63,23 @@ async function commands(scratch, pi) {
   ]);
   await pi.say("/loop-run --max 7 x", save({ verification: ["false"] }), ...rounds.flat());
   show("between two iterations", median(gaps));
+  await pi.sees(/Loop 1 paused/);
+  const shown = (line, pattern) => timed(async () => (await command(line), until(() => pattern.test(pi.shown))));
+  show("/loop-diff", await shown("/loop-diff", /Loop 1:\ndiff/));
   pi.answers.push(true);
-  show(
-    "/loop-rewind 1",
-    await timed(async () => (await command("/loop-rewind 1"), until(() => pi.shown.includes("files are back")))),
-  );
+  show("/loop-rewind 1", await shown("/loop-rewind 1", /files are back/));
+
+  // The checks take no time, so this is the cost of two trials and of the report.
+  const check = "grep -q + src/add.js && test -f test/add.test.js && ! grep -q adds test/add.test.js";
+  const cheat = [write("src/add.js", FIXED), write("test/add.test.js", "\n")];
+  const claim = () => (last = performance.now(), checkpoint("done"));
+  await pi.say("/loop-run --max 1 x", save({ verification: [check] }), ...cheat, claim);
+  await pi.sees(/Loop 2 needs review/);
+  show("from a done to its report, with two trials", performance.now() - last);
+  const proving = async () => assert.equal((await prove(scratch, "--base", "HEAD", "--check", check)).code, 3);
+  show("pi-gearbox prove, on the same work", await timed(proving));
+  pi.answers.push(true);
+  show("/loop-accept", await shown("/loop-accept", /you accepted its findings/));
   let n = 0;
   const quick = [
     "/mode code",
@@ -87,8 +101,24 @@ async function commands(scratch, pi) {
   show(`the slowest of ${times.length} other commands`, Math.max(...times));
 }
 
+/** The text that the package adds to the conversation in an iteration, with one small test that fails in a new way each time. */
+async function addedText(host) {
+  heading("What a loop tells the model");
+  const scratch = new Scratch(host);
+  try {
+    const tries = [..."*/%"].flatMap((sign) => [write("src/add.js", FIXED.replace("+", sign)), checkpoint("continue")]);
+    scratch.model.plays(save({ verification: ["npm test"] }), ...tries);
+    await scratch.run(["-p", "/loop-run --max 3 x"]);
+    const added = scratch.model.news(5).length;
+    row("characters that an iteration adds", String(added), "≤ 550", added <= 550);
+  } finally {
+    await scratch.close();
+  }
+}
+
 export async function features() {
   const host = NEW.lacks ? OLD : NEW;
+  await addedText(host);
   for (const count of [5, 50_000]) {
     heading(`Through ${host.name}, with the package / bare, in a project of ${count} files`);
     const files = Array.from({ length: count - 5 }, (_, i) => [`lib/${i % 50}/${i % 1000}/file${i}.txt`, `${i}\n`]);

@@ -9,7 +9,7 @@ function longSession(iterations, times = []) {
   const send = world.send.bind(world);
   world.send = (event) => {
     const start = performance.now();
-    step(world.state, event);
+    step(world.state, { ...event, now: world.now });
     times.push(performance.now() - start);
     return send(event);
   };
@@ -46,7 +46,7 @@ export async function reducers() {
     const history = JSON.parse(
       JSON.stringify(Array.from({ length: count }, (_, i) => long.history[i % long.history.length])),
     );
-    const event = { type: "session_started", setup, read: readConfig(), history, model: {} };
+    const event = { type: "session_started", setup, read: readConfig(), history, model: {}, now: 0 };
     return () => timed(() => step(initialState(modes.config), event));
   };
   const first = await restoring(10_000)();

@@ -23,6 +23,8 @@ for (const [how, stop] of [["Esc", { type: "abort" }], ["/loop-stop", { type: "p
       [[save({ verification: [`test -f go && ${waiting(mark)}`] }), write("go"), checkpoint("continue")], inCheck],
       [[save(), failure(503, "overloaded")], () => pi.events.some(({ type }) => type === "auto_retry_start")],
     ];
+    // Pi 0.73 tells an extension nothing of an `abort` command that cancels its retry. The Esc key is seen there too.
+    if (scratch.host === OLD && stop.type === "abort") moments.pop();
     for (const [i, [replies, reached]] of moments.entries()) {
       const expected = model.requests.length + replies.length;
       await pi.type("/loop-run fix it", ...replies);
@@ -56,7 +58,8 @@ onHosts(
     await pi.sees(/timed out after 2s[^]*ended after 64 MB of output[^]*passed; the processes that it left were ended/);
     assert.equal(isRunning(mark), false);
     assert.ok(model.news().length < 6000);
-    assert.ok(memory() - before < 120, `${memory() - before} MB more`);
+    // Up to 64 MB of output are kept, and as much again may await the collector.
+    assert.ok(memory() - before < 200, `${memory() - before} MB more`);
   },
 );
 

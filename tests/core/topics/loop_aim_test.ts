@@ -133,3 +133,11 @@ Deno.test("the reviewer reads the best files, and a limit meanwhile pauses the l
   w.wait(60);
   assert.equal(w.outcome, "paused");
 });
+
+Deno.test("a design alone measures nothing", () => {
+  const w = new World();
+  w.command("/loop --minimize size x");
+  assert.equal(w.last("vet_checks").aim, undefined);
+  w.vet(["No."]);
+  assert.match(w.shown, /No loop was designed: No\./);
+});

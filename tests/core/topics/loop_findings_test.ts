@@ -237,3 +237,22 @@ Deno.test("the widget marks the running check, and counts those that it has no r
     "  0s · 1k tokens · $0.01/$3.00 · Esc or /loop-stop pauses",
   ]);
 });
+
+Deno.test("with a snapshot missing at either end, nothing is proved or reviewed", () => {
+  for (const [from, to] of [[null, "t1"], ["t0", null]]) {
+    const w = new World();
+    w.command("/loop-run --review x");
+    w.snapshot(from);
+    w.vet();
+    w.request();
+    w.tool("loop_designer", { action: "save", objective: "Green", verification: ["make"] });
+    w.vet();
+    next(w);
+    w.checks(false);
+    w.checkpoint("done", true, to ?? "");
+    assert.equal(w.loop.outcome.reason, "there is no snapshot to compare the work with");
+    w.finish("");
+    w.report();
+    assert.equal(w.last("save_file"), undefined);
+  }
+});

@@ -68,7 +68,7 @@ Deno.test("a passing error is waited out in each phase that makes requests", () 
   due.vet();
   due.finish("");
   for (
-    const [w, phase, prompt] of [[designing(""), "designing", /Carry on/], [due, "due", /iteration 1/], [
+    const [w, phase, prompt] of [[designing(""), "designing", /Carry on/], [due, "due", /iteration 1 of 5/], [
       looping(),
       "working",
       /Carry on/,
@@ -153,6 +153,8 @@ Deno.test("in a loop, a dialog is refused after a minute, and later ones at once
   assert.match(w.last("tool_answer").text, /There is no user here to ask/);
   w.tool("questionnaire", { questions: [{ question: "And?" }] });
   assert.equal(w.dialogs.length, 1);
+  w.request();
+  assert.match(news(w), /^\[Loop\] The user did not answer a dialog/);
   w.type("I am back");
   w.wait(100);
   w.tool("questionnaire", question);
@@ -245,4 +247,74 @@ Deno.test("of two saves in one reply, the second cannot replace the loop that th
   for (const objective of ["One", "Two"]) w.tool("loop_designer", { ...BLUEPRINT, objective });
   for (const vetting of [2, 3]) w.send({ type: "checks_vetted", vetting, faults: [] });
   assert.deepEqual([w.loop.blueprint.objective, w.last("tool_answer").text], ["One", "Not saved: a loop is running."]);
+});
+
+Deno.test("a question that nobody answered in the design is in the loop's report too", () => {
+  const w = designing("--check make");
+  w.tool("questionnaire", { questions: [{ question: "Which?" }] });
+  w.wait(60);
+  w.finish("");
+  assert.deepEqual(w.loop.refusals, ["Which?"]);
+});
+
+Deno.test("a budget that the design has spent lets no check and no iteration begin", () => {
+  const w = new World();
+  w.command("/loop-run --tokens 1k x");
+  w.design();
+  assert.deepEqual([w.outcome, w.last("run_checks")], ["paused", undefined]);
+  assert.equal(w.last("pass_request").id, "4");
+});
+
+Deno.test("what an earlier run asked for is not taken for the present one's", () => {
+  const w = new World();
+  w.command("/loop-run x");
+  const [snapshot, { vetting }] = [w.last("take_snapshot"), w.last("vet_checks")];
+  w.command("/loop-stop");
+  w.command("/loop-run y");
+  w.send({ type: "checks_vetted", vetting, faults: ["Old."] });
+  w.vet();
+  w.snapshot("old", snapshot);
+  assert.deepEqual([w.phase, w.state.loops.run.tree, w.state.loops.unsaved.snapshot], [
+    "designing",
+    undefined,
+    undefined,
+  ]);
+});
+
+Deno.test("a request or a call that waits for the checks is always answered", () => {
+  const w = looping();
+  w.finish();
+  const passed = count(w, "pass_request");
+  w.request();
+  assert.equal(count(w, "pass_request"), passed);
+  w.request();
+  assert.equal(count(w, "pass_request"), passed + 1);
+  w.command("/loop-stop");
+  assert.equal(count(w, "pass_request"), passed + 2);
+  const pausing = looping();
+  pausing.tool("loop_designer", { action: "pause" });
+  assert.equal(pausing.last("tool_answer").text, "The loop has ended (paused): the agent paused it.");
+});
+
+Deno.test("a done is turned back if any check fails, and a fresh iteration is told what came before", () => {
+  const w = new World();
+  w.command("/loop-run --fresh x");
+  w.prepare();
+  w.request();
+  assert.match(news(w), /and nothing of this conversation/);
+  w.tool("loop_designer", { ...BLUEPRINT, verification: ["lint", "test"] });
+  w.vet();
+  next(w);
+  w.checks([true, false]);
+  assert.doesNotMatch(news(w), /pass already/);
+  for (const tree of ["t1", "t2"]) {
+    w.tool("loop_designer", { action: "checkpoint", status: "done", progress: `Two\nlines of ${tree}` });
+    w.checks([true, false], tree);
+    next(w);
+  }
+  assert.match(w.last("prompt").text, /You reported done, but a check fails/);
+  assert.match(news(w), /- 1 \(done\): Two lines of t1\n- 2 \(done\): Two\nlines of t2\n[^]*fail just as before/);
+  w.finish();
+  w.checks(true, "t3");
+  assert.equal(w.phase, "proving");
 });

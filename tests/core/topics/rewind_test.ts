@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { listingOf, markOfRewind, pathsToRewind, stillConfirmed } from "../../../core/rewind/rewind.ts";
 import { storedMarks, wholeTimeline } from "../../../core/rewind/stored_marks.ts";
 import { authorsOf, readJournal, spansSince, undoable } from "../../../core/rewind/timeline.ts";
+import { writeEntry } from "../../../mod.ts";
 import { looping, planned, transcript, World } from "../../support/world.ts";
 
 const mark = (snapshot, by, next, more) => ({ snapshot, by, next, ...more });
@@ -149,4 +150,30 @@ Deno.test("what snapshots leave out is named once, and Esc ends a snapshot", () 
   const stopped = looping();
   stopped.command("/loop-stop");
   assert.deepEqual(stopped.send({ type: "escape_pressed" }), []);
+});
+
+Deno.test("a reopened session tells of its last rewind, unless a fresh start came after it", () => {
+  const w = new World();
+  w.send({ type: "rewind_finished", to: { snapshot: "t0", label: "then" }, undo: "t1", differing: [], spared: [] });
+  const isTold = (...more) => {
+    const reopened = new World({
+      history: [...w.history, ...more.map((entry) => ({ type: "stored", data: writeEntry(entry) }))],
+    });
+    reopened.request();
+    return /put the files back to then/.test(reopened.last("use_context").notices.at(-1)?.text);
+  };
+  assert.deepEqual(
+    [isTold(), isTold({ type: "loop_words", id: 1, text: "x" }), isTold({ type: "cut", after: "gone" })],
+    [true, true, false],
+  );
+});
+
+Deno.test("no rewind begins in a turn, or between two turns of a loop", () => {
+  const [talking, checking] = [new World(), looping()];
+  talking.request();
+  checking.finish();
+  for (const w of [talking, checking]) {
+    w.command("/loop-rewind 0");
+    assert.match(w.last("notify").text, /The agent is at work/);
+  }
 });
