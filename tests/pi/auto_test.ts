@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { bash, checkpoint, save, say, write } from "../support/model.ts";
 import { BROKEN, FIXED, onHosts, TEST } from "../support/scratch.ts";
 
+import { Terminal } from "../support/terminal.ts";
+
 const AUTO = ["--agent-mode", "auto"];
 const HOME = { "keep.txt": "mine\n", ".gitconfig": "[user]\nname = Test\nemail = test@example.com\n" };
 const FILES = {
@@ -209,5 +211,23 @@ onHosts(
     await pi.quit();
     pi = await scratch.start(CODE);
     assert.deepEqual(await passes(), [false, false]);
+  },
+);
+
+onHosts(
+  "auto's border and its dialog, in the terminal",
+  { ...PROJECT, needs: ["jail", "tmux"] },
+  async (scratch, model) => {
+    using terminal = new Terminal(scratch, AUTO);
+    await terminal.sees(/ AUTO [^]*BUILD MODE · auto/);
+    await terminal.enter("Ship it.", bash("rm -r src"), bash("git push --force origin main"), say("As you say."));
+    await terminal.sees(/would overwrite or[^]*Always allow in this project: git push --force origin main/);
+    await terminal.press("Down", "Down", "Down", "Down", "Enter");
+    await terminal.sees(/What should the agent do instead/);
+    await terminal.enter("Open a pull request.");
+    await terminal.sees(/As you say/);
+    assert.match(JSON.stringify(model.requests.at(-1)), /says what to do instead:\\nOpen a pull request/);
+    await terminal.enter("/loop-rewind");
+    await terminal.sees(/before a command.*rm -r src/);
   },
 );
