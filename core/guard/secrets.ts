@@ -174,7 +174,5 @@ export function withSecretNames(call: ToolCall, links: ReturnType<typeof linkedS
   };
   const { command, reads } = call;
   const parts = command?.parts.map((part) => ({ ...part, mentions: part.mentions?.map(rename) }));
-  return links.length === 0
-    ? call
-    : { ...call, reads: reads?.map(rename), command: command && { ...command, parts: parts! } };
+  return { ...call, reads: reads?.map(rename), command: command && { ...command, parts: parts! } };
 }

@@ -30,8 +30,8 @@ export function stakesOf({ effect, risk, targets, verb, text }: CommandPart, rul
   if (risk === "project_install" || OWN_JOB.test(text)) return [];
   if (!targets || !(removes || risk === "files" || risk === "worktree" || risk === "ignored")) return undefined;
   const [root] = site.project;
-  const kept = targets.filter(({ path, kind }) => isWithin(path, root) || !isExpendable({ path, kind }, site));
-  if (!kept.every(({ path }) => isWithin(path, root))) return undefined;
+  const kept = targets.filter(({ path }) => isWithin(path, root));
+  if (!targets.every((target) => kept.includes(target) || isExpendable(target, site))) return undefined;
   // Git's commands reach all of the repository, wherever in it they run.
   if (risk === "worktree" || risk === "ignored") return kept.map(() => ({ path: root, by: risk }));
   return kept.map(({ path }) => ({ path }));

@@ -45,6 +45,7 @@ Deno.test("auto asks only for what cannot be taken back, and code also for what 
       "git -C ~/other commit -m x",
       "git -C ~/other reset --hard",
       "git push",
+      "rm -r /tmp",
       "git branch -D x",
       "sudo ls",
       "npm i -g x",

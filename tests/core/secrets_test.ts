@@ -130,6 +130,13 @@ Deno.test("secret_paths are found on disk, but not behind links or among depende
   const hidden = (more) => hiddenPaths(callOf("npm test").command, rulesFor("plan", more), disk);
   const added = (config) => hidden({ config }).filter((path) => !hidden().includes(path));
   assert.deepEqual(added(config), ["/project/a/b/c.pem", "/project/conf/a/key", "/home/user/vault"]);
+  assert.deepEqual(
+    hiddenPaths(callOf("git add .").command, rulesFor("auto", { config }), disk).filter((path) =>
+      path.startsWith("/project")
+    ),
+    [],
+  );
+  assert.equal(judge("code", "rg x ~/vault/..", { config }), "block");
   assert.deepEqual(added("secret_paths: '**/key'"), ["/project/conf/a/key", "/project/conf/a/b/key"]);
 });
 
