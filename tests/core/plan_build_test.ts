@@ -380,7 +380,9 @@ Deno.test("a closed plan takes no ticks, and the agent is told that it is over",
 });
 
 Deno.test("the config's checks run in a build whose plan has no tests, and it does not close without them", () => {
-  const world = built([1], { tests: [] }, { config: "checks: [make lint]" });
+  const world = built([1], { tests: [] });
+  const { modes } = world.state;
+  world.state = { ...world.state, modes: { ...modes, config: { ...modes.config, checks: ["make lint"] } } };
   world.tool("plan", { action: "step", step: 2 });
   check(world, true);
   assert.equal(planOf(world).status, "approved");
