@@ -77,12 +77,17 @@ export function cacheFolders(
   return [...new Set([...usual, ...moved.filter(isApart)])];
 }
 
+/** The project's folders. A repository of dotfiles does not make all of home the project. */
+export function workFolders({ project, home, cwd }: Site): readonly [string, ...string[]] {
+  return isWithin(home, project[0]) ? [cwd] : project;
+}
+
 /**
  * The folders in which a `contained` jail lets writes last, as they are named: a cache may be a link, or not exist yet.
  * Protected paths stay closed inside them, and so does a home that lies in the temp directory.
  */
 export function lastingFolders(site: Site, writable: readonly string[] = [], env: Environment = {}): string[] {
-  return [...new Set([...site.project, ...site.tempDirs, ...cacheFolders(site, env), ...writable])];
+  return [...new Set([...workFolders(site), ...site.tempDirs, ...cacheFolders(site, env), ...writable])];
 }
 
 /** The project's folders that a jail with no overlay may open, if git ignores them. A link could lead anywhere. */

@@ -2,7 +2,7 @@
 import type { Disk } from "../bash/command.ts";
 import { dirname, isWithin, join, shortPath } from "../util/path.ts";
 import type { Confinement, Environment, Layout, Mount } from "./jail.ts";
-import { cacheFolders, HOME_STATE, lastingFolders } from "./jail_caches.ts";
+import { cacheFolders, HOME_STATE, lastingFolders, workFolders } from "./jail_caches.ts";
 import { gitParts, withoutGc } from "./jail_git.ts";
 import { hasMounts, type Recipe } from "./jail_recipes.ts";
 import type { Site } from "./rules.ts";
@@ -143,7 +143,7 @@ function contained(mounts: Mounts, { site, stage, machine }: Given, writable?: r
   );
   const folders = [...lastingFolders(site, writable, machine.env), ...moduleCaches(site)];
   const lasting = folders.filter((path) => machine.onMac || machine.exists(path)).map(disk.realPath);
-  if (!isWithin(site.home, root)) mounts.set("read", [site.home]);
+  if (!isWithin(site.home, workFolders(site)[0])) mounts.set("read", [site.home]);
   mounts.set("write", lasting.filter((path) => !guarded.some((other) => isWithin(path, other))));
   mounts.set("blank", [stage.folder]);
 

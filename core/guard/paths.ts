@@ -4,7 +4,7 @@ import { isScratch } from "../bash/targets.ts";
 import { isReadOnly, type Permissions } from "../modes/mode.ts";
 import { globBase, globMatcher } from "../util/glob.ts";
 import { absolute, dirname, isWithin, shortPath } from "../util/path.ts";
-import { cacheFolders } from "./jail_caches.ts";
+import { cacheFolders, workFolders } from "./jail_caches.ts";
 import type { Grant, Rules, Site } from "./rules.ts";
 
 /** A glob and a path, both from the project's root unless the glob names a place of its own. */
@@ -76,7 +76,7 @@ export function isWritable({ path, kind }: Target, rules: Rules): boolean {
 
 /** In the project or the temp directory. A home that lies in the temp directory is no part of it. */
 export function isOwnPlace(path: string, site: Site): boolean {
-  return site.project.some((folder) => isWithin(path, folder)) ||
+  return workFolders(site).some((folder) => isWithin(path, folder)) ||
     isScratch({ path, kind: "file" }, { ...site, tempDir: site.tempDirs });
 }
 

@@ -5,6 +5,7 @@ import { matchesAny } from "../util/glob.ts";
 import { basename, isWithin, join, shortPath } from "../util/path.ts";
 import { listed } from "../util/text.ts";
 import { namedPaths } from "./file_tools.ts";
+import { workFolders } from "./jail_caches.ts";
 import { baseOf, isGrantedPath, isOwnPlace, touches } from "./paths.ts";
 import type { Rules, Site, ToolCall } from "./rules.ts";
 
@@ -74,7 +75,7 @@ function pathsIn(folder: string, disk: Disk): string[] {
 export function isSecret(target: Target, rules: Rules): boolean {
   const [{ site, secret_paths = [] }, { path, kind }] = [rules, target];
   if (isGrantedPath(path, rules, "secret")) return false;
-  const isSearch = kind === "tree" && !isWithin(path, site.project[0]);
+  const isSearch = kind === "tree" && !isWithin(path, workFolders(site)[0]);
   const lower = path.toLowerCase();
   const meets = (store: string): boolean =>
     isWithin(lower, store.toLowerCase()) || (isSearch && isWithin(store.toLowerCase(), lower));

@@ -1,6 +1,7 @@
 /** The guard's finer decisions: rules, paths, tools, and answers that come late. */
 import assert from "node:assert/strict";
 import { namedPaths, namedTargets } from "../../core/guard/file_tools.ts";
+import { lastingFolders } from "../../core/guard/jail.ts";
 import { protectedPathsOf } from "../../core/guard/protection.ts";
 import { callOf, diskOf, judge, rulesFor, verdictOn } from "../support/verdicts.ts";
 import { JAIL, looping, planned, SITE, World, writing } from "../support/world.ts";
@@ -128,4 +129,10 @@ Deno.test("under a parent's limits a call is still jailed, and a line can still 
   );
   assert.deepEqual(verdicts.map(({ type, appeal }) => appeal ?? type), ["jail", "split", "final"]);
   assert.deepEqual(verdicts[0], { type: "jail", network: false });
+});
+
+Deno.test("a repository of dotfiles does not put all of home in bounds", () => {
+  const site = { ...SITE, cwd: "/home/user/work", project: ["/home/user"] };
+  table("auto", { site }, [[writing("/home/user/.bashrc"), "block"], [writing("/home/user/work/a"), "allow"]]);
+  assert.deepEqual(lastingFolders(site).slice(0, 2), ["/home/user/work", "/tmp"]);
 });
