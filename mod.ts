@@ -41,8 +41,18 @@ export type { HostFiles } from "./core/guard/protection.ts";
 export { readApproval, type Reading } from "./core/approval/reader.ts";
 
 export { BUILTIN_CONFIG } from "./core/modes/builtin.ts";
-export { type ConfigFile, parseConfig } from "./core/modes/config.ts";
-export type { BashPolicy, Config, ConfigResult, Mode, ModelChoice, Permissions } from "./core/modes/mode.ts";
+export { type FileToRead, parseConfig } from "./core/modes/config.ts";
+export type {
+  BashPolicy,
+  Config,
+  ConfigFile,
+  ConfigResult,
+  Mode,
+  ModelChoice,
+  Offer,
+  Permissions,
+  Source,
+} from "./core/modes/mode.ts";
 
 export { step } from "./core/step.ts";
 export { initialState, situationOf, situationOf as aroundOf, type State } from "./core/state.ts";

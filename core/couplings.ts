@@ -1,6 +1,7 @@
 /** The rules that join two reducers. They keep no state: each sees the whole, and answers with outputs. */
 import { planNotices } from "./approval/wording.ts";
 import { loopNotices } from "./loop/wording.ts";
+import { unacceptedChecks } from "./modes/consent.ts";
 import { findSubagents } from "./modes/delegation.ts";
 import { isWorking } from "./modes/mode.ts";
 import { modeNotice } from "./modes/wording.ts";
@@ -75,6 +76,7 @@ export const COUPLINGS = {
     raise({ type: "build_asked", task: "", mode: name, plan }),
     raise({ type: "switch_answered", id, name, granted: true }),
   ],
+  build_checked: (_, { build }, { config, setup }) => build ? unacceptedChecks(config, setup) : [],
   turn_started: (state, _, situation) => lookForRecords(state, situation),
 
   restored: (_, __, situation) => findSubagents(situation, false),

@@ -149,6 +149,14 @@ export function straysOf(state: State, changes: readonly FileChange[]): FileChan
   return changes.filter(({ path }) => !mayChange({ path: join(rules.site.project[0], path), kind: "file" }, rules));
 }
 
+/** The files may be changed by the agent, or by checks that it wrote, for as long as the session is not at rest. */
+function keepConfig(before: State | undefined, after: State): Effect[] {
+  const { sources } = after.modes.config;
+  const isSame = before !== undefined && before.modes.config.sources === sources &&
+    isAtRest(before) === isAtRest(after);
+  return sources && !isSame ? [{ type: "keep_config", sources, running: !isAtRest(after) }] : [];
+}
+
 /** The effects that keep the host in step with the state: one for each derived value that has changed. */
 export function derivedEffects(before: State | undefined, after: State): Effect[] {
   const ifChanged = <T>(derive: (state: State) => T, effect: (value: T) => Effect): Effect[] => {
@@ -156,6 +164,7 @@ export function derivedEffects(before: State | undefined, after: State): Effect[
     return before && sameJson(derive(before), value) ? [] : [effect(value)];
   };
   return [
+    ...keepConfig(before, after),
     ...ifChanged(ceilingsOf, (ceilings) => ({ type: "hand_down", ceilings })),
     ...ifChanged(viewOf, (view) => ({ type: "show", view })),
     ...ifChanged(summaryOf, (summary) => ({ type: "announce", summary })),

@@ -1,5 +1,6 @@
 /** Reads the YAML that `/loop-save` writes: a blueprint, with the user's checks and limits under the options' names. */
 import { BOOLEAN, type Schema, TEXTS } from "../util/schema.ts";
+import { didYouMean, listed, oneLine } from "../util/text.ts";
 import { readYaml } from "../util/yaml.ts";
 import { BLUEPRINT_SCHEMA, completeBlueprint, MAX_BLUEPRINT_LENGTH } from "./blueprint.ts";
 import type { Blueprint, LoopRequest } from "./loop.ts";
@@ -39,4 +40,29 @@ export function parseBlueprintFile(text: string, path: string, typed: LoopOption
     return `${path}: the blueprint is over ${MAX_BLUEPRINT_LENGTH} characters.`;
   }
   return { kind: "given", blueprint, options: mergeOptions({ ...options, fromFile: commandsOf(options) }, typed) };
+}
+
+/** The file of the loop called `name` in the first of `folders` that has one, or an error that says what they have. */
+export function findNamedLoop(
+  name: string,
+  folders: readonly { readonly path: string; readonly names: readonly string[] }[],
+): { readonly path: string } | { readonly fault: string } {
+  const stem = (file: string): string => file.replace(/\.ya?ml$/i, "");
+  const loops = folders.flatMap(({ path, names }) =>
+    names.filter((file) => stem(file) !== file).toSorted().map((file) => ({
+      name: stem(file),
+      path: `${path}/${file}`,
+    }))
+  );
+  const found = loops.find((loop) => loop.name === stem(name)) ??
+    loops.find((loop) => loop.name.toLowerCase() === stem(name).toLowerCase());
+  if (found) return { path: found.path };
+  const known = [...new Set(loops.map((loop) => loop.name))];
+  const where = folders.map(({ path }) => path).join(" or ");
+  const there = known.length > 0
+    ? ` The loops in ${where} are ${listed(known, 30)}.${didYouMean(name, known)}`
+    : where && ` There is no loop in ${where}.`;
+  return {
+    fault: `There is no file ${oneLine(name, 200)}.${there} Give a loop's id or name, or a file from /loop-save.`,
+  };
 }

@@ -1,4 +1,5 @@
 /** What stands between the user's request and a run. */
+import { unacceptedChecks } from "../modes/consent.ts";
 import { isReadOnly, isWorking } from "../modes/mode.ts";
 import type { Signal } from "../protocol/signal.ts";
 import {
@@ -59,7 +60,12 @@ export function requested(state: LoopState, given: LoopRequest, situation: Situa
     ]
     : [];
   const said = inform(echo(objective, blueprint?.verification ?? [], options));
-  return adding(start(state, request, options, situation), ...cut, said);
+  return adding(
+    start(state, request, options, situation),
+    ...cut,
+    said,
+    ...unacceptedChecks(situation.config, situation.setup),
+  );
 }
 
 /** A loop never widens the mode. The user may, here. */

@@ -1,21 +1,27 @@
-/** From the text of mode files and config files to a `Config`. A faulty file adds faults and nothing else. */
-import { MAX_FILE_BYTES, tooLarge } from "../util/file_limit.ts";
-import { basename } from "../util/path.ts";
-import { isRecord } from "../util/schema.ts";
+/**
+ * From mode files and config files to a `Config`.
+ *
+ * Invariant: a file that has a fault, or is a project's and has not been accepted, adds its limits and nothing else.
+ */
 import { didYouMean } from "../util/text.ts";
-import { readYaml } from "../util/yaml.ts";
-import { splitFrontMatter } from "./front_matter.ts";
-import { MODE_SCHEMA, PROJECT_SCHEMA, USER_SCHEMA } from "./keys.ts";
-import { type Config, type ConfigResult, findMode, hasFileTools, type Mode } from "./mode.ts";
+import { asReadOnly, isAsStrict, withLimits } from "./limits.ts";
+import {
+  type Config,
+  type ConfigFile,
+  type ConfigResult,
+  findMode,
+  hasFileTools,
+  isProjectFile,
+  type Mode,
+  usualWorkingMode,
+} from "./mode.ts";
+import { type Keys, readStatement, type Statement } from "./statement.ts";
 
-/** A file to read: a mode in Markdown, the user's `config.yaml`, or a project's. */
-export type ConfigFile = { readonly kind: "mode" | "user" | "project"; readonly path: string; readonly text: string };
+/** A file, and whether it is taken whole. By default the user's own are, and a project's are not. */
+export type FileToRead = ConfigFile & { readonly whole?: boolean };
 
-type Keys = Partial<Mode>;
-type Reader = (base: Config, file: ConfigFile) => ConfigResult;
-
-/** `/mode` takes these as its own words. */
-const RESERVED = ["build", "status", "reload", "why", "allow"];
+/** In the user's own config, a path that starts with one of these can only be meant from the root of the disk. */
+const SYSTEM_FOLDER = /^\/(etc|home|Users|root|usr|var|opt|tmp|private|mnt|srv|run|Volumes|Library)(\/|$)/;
 
 /**
  * Reads `files`, in order, over `base`.
@@ -30,99 +36,97 @@ const RESERVED = ["build", "status", "reload", "why", "allow"];
  * assert.deepEqual(faults, ["config.yaml:2: plan.bash_polcy: unknown key. Did you mean bash_policy?"]);
  * ```
  */
-export function parseConfig(base: Config, files: readonly ConfigFile[]): ConfigResult {
+export function parseConfig(base: Config, files: readonly FileToRead[]): ConfigResult {
   let config = base;
   const faults: string[] = [];
+  // A project's default may be one of its modes that is not in force yet.
+  const declared: string[] = [];
   for (const file of files) {
-    const read = file.text.length > MAX_FILE_BYTES
-      ? { config, faults: [tooLarge(file.path)] }
-      : READERS[file.kind](config, file);
-    faults.push(...read.faults);
-    if (read.faults.length === 0) config = { ...read.config, files: [...config.files, file.path] };
+    const statement = readStatement(file);
+    const names = statement.modes.map(([name]) => name);
+    if (isProjectFile(file)) declared.push(...names);
+    const known = [...new Set([...config.modes.map(({ mode }) => mode), ...declared, ...names])];
+    const found = [...statement.faults, ...unknownDefault(statement, known)];
+    faults.push(...found);
+    const isWhole = found.length === 0 && (file.whole ?? !isProjectFile(file));
+    const next = (isWhole ? takeWhole : takeLimits)(withLists(config, statement, file), statement, file);
+    config = isWhole && !isProjectFile(file) ? next : withBuilder(config, next);
+    if (found.length === 0) config = { ...config, files: [...new Set([...config.files, file.path])] };
   }
   return { config, faults };
 }
 
-const READERS: Readonly<Record<ConfigFile["kind"], Reader>> = {
-  mode(config, { path, text }) {
-    const { yaml, body } = splitFrontMatter(text);
-    if (yaml === undefined) return { config, faults: [`${path}:1: the front matter is not closed by a line of ---.`] };
-    const { value, faults, locate } = readYaml(yaml, path, MODE_SCHEMA);
-    if (faults.length > 0) return { config, faults };
-    const keys = value as Keys;
-    const name = (keys.mode ?? basename(path).replace(/\.md$/i, "")).toLowerCase();
-    const fault = nameFault(name);
-    if (fault) return { config, faults: [locate({ path: ["mode"], message: fault })] };
-    // A file that replaces a mode but is silent on its limits or its instructions has not asked to lose them.
-    const old = findMode(config, name);
-    const setsLimits = (keys.enabled_tools ?? keys.bash_policy ?? keys.writable_paths) !== undefined;
-    const start = old && !setsLimits ? old : blank(name);
-    const prompt_suffix = [keys.prompt_suffix?.trim(), body].filter(Boolean).join("\n\n") || old?.prompt_suffix;
-    return {
-      config: withMode(config, overlay(start, { ...keys, prompt_suffix, role: keys.role ?? old?.role })),
-      faults,
-    };
-  },
+function defaultOf({ settings }: Statement): string | undefined {
+  return settings.findLast((each) => each.default_mode)?.default_mode!.toLowerCase();
+}
 
-  user(base, { path, text }) {
-    const { value, faults: found, locate } = readYaml(text, path, USER_SCHEMA);
-    const top = Object.keys(USER_SCHEMA.properties ?? {});
-    const names = isRecord(value) ? Object.keys(value).filter((name) => !top.includes(name)) : [];
-    if (found.length > 0) {
-      const hinted = (fault: string): string => {
-        const name = names.find((each) => fault.includes(`: ${each}: expected`));
-        return fault + (name ? didYouMean(name, top) : "");
-      };
-      return { config: base, faults: found.map(hinted) };
-    }
-    const settings = value as Partial<Config> & Record<string, Keys>;
-    const faults: string[] = [];
-    let config = tighten(base, settings);
-    for (const key of names) {
-      const name = key.toLowerCase();
-      const keys = settings[key]!;
-      const twice = names.find((other) => other.toLowerCase() === name) !== key
-        ? "this mode is given twice."
-        : undefined;
-      const renamed = (keys.mode ?? name).toLowerCase() !== name ? "its mode key names another mode." : undefined;
-      const fault = nameFault(name) ?? twice ?? renamed;
-      if (fault) faults.push(locate({ path: [key], message: fault }));
-      config = withMode(config, overlay(findMode(config, name) ?? blank(name), keys));
-    }
-    const { auto_mode_switch = false, review_model } = settings;
-    const default_mode = settings.default_mode?.toLowerCase() ?? config.default_mode;
-    if (!findMode(config, default_mode)) {
-      const known = config.modes.map(({ mode }) => mode);
-      const message = `expected one of ${known.join(", ")}, found "${default_mode}".${didYouMean(default_mode, known)}`;
-      faults.push(locate({ path: ["default_mode"], message }));
-    }
-    return { config: { ...config, default_mode, auto_mode_switch, ...review_model && { review_model } }, faults };
-  },
+function unknownDefault(statement: Statement, known: readonly string[]): string[] {
+  const name = defaultOf(statement);
+  if (name === undefined || known.includes(name)) return [];
+  const message = `expected one of ${known.join(", ")}, found "${name}".${didYouMean(name, known)}`;
+  return [statement.locate({ path: ["default_mode"], message })];
+}
 
-  project(config, { path, text }) {
-    const { value, faults } = readYaml(text, path, PROJECT_SCHEMA);
-    return { config: faults.length > 0 ? config : tighten(config, value as Partial<Config>), faults };
-  },
-};
-
-function tighten(
-  config: Config,
-  { deny_commands = [], protected_paths = [], secret_paths = [], test_paths = [] }: Partial<Config>,
-): Config {
+/** `/secrets` may be meant as in `.gitignore`, from the project's root, so it holds in both places. */
+function withLists(config: Config, { settings }: Statement, file: ConfigFile): Config {
+  const both = (glob: string): string[] =>
+    glob.startsWith("/") && (isProjectFile(file) || !SYSTEM_FOLDER.test(glob)) ? [glob, `.${glob}`] : [glob];
+  const added = (
+    key: "deny_commands" | "protected_paths" | "secret_paths" | "test_paths",
+    spell: (item: string) => string[],
+  ): string[] => [...new Set([...config[key], ...settings.flatMap((each) => each[key] ?? []).flatMap(spell)])];
   return {
     ...config,
-    deny_commands: [...config.deny_commands, ...deny_commands],
-    protected_paths: [...config.protected_paths, ...protected_paths],
-    secret_paths: [...config.secret_paths, ...secret_paths],
-    test_paths: [...config.test_paths, ...test_paths],
+    deny_commands: added("deny_commands", (rule) => [rule]),
+    protected_paths: added("protected_paths", both),
+    secret_paths: added("secret_paths", both),
+    test_paths: added("test_paths", (glob) => [glob.replace(/^\//, "")]),
   };
 }
 
-function nameFault(name: string): string | undefined {
-  if (RESERVED.includes(name)) return `"${name}" is a word of /mode, and cannot name a mode.`;
-  return /^[\p{L}\d][\p{L}\d_-]*$/u.test(name)
-    ? undefined
-    : `expected a name of letters, digits, - and _, found "${name}".`;
+function takeWhole(base: Config, statement: Statement, file: ConfigFile): Config {
+  let config = base;
+  for (const [name, keys] of statement.modes) {
+    const old = findMode(config, name);
+    const mode = file.kind.endsWith("mode") ? replace(old, name, keys) : overlay(old ?? blank(name), keys);
+    // A project cannot know what the user denies, so it only adds to that.
+    const denied = old && isProjectFile(file) ? old.deny_commands : [];
+    config = withMode(config, { ...mode, deny_commands: [...new Set([...denied, ...mode.deny_commands])] });
+  }
+  const { auto_mode_switch = config.auto_mode_switch, review_model, checks = [] } = statement.settings[0] ?? {};
+  return {
+    ...config,
+    default_mode: findMode(config, defaultOf(statement))?.mode ?? config.default_mode,
+    auto_mode_switch,
+    ...review_model && { review_model },
+    ...checks.length > 0 && { checks: [...new Set([...config.checks ?? [], ...checks.map((each) => each.trim())])] },
+  };
+}
+
+function takeLimits(base: Config, statement: Statement): Config {
+  let config = base;
+  for (const [name, keys] of statement.modes) {
+    const old = findMode(config, name);
+    const mode = old ? withLimits(old, overlay(old, keys)) : asReadOnly(overlay(blank(name), keys));
+    if (mode) config = withMode(config, mode);
+  }
+  const wanted = findMode(config, defaultOf(statement));
+  const isStricter = wanted && isAsStrict(wanted, findMode(config, config.default_mode)!);
+  return isStricter ? { ...config, default_mode: wanted.mode } : config;
+}
+
+/** A stricter default, or a limit on the mode that builds, must not send "build" to a looser one. */
+function withBuilder(before: Config, after: Config): Config {
+  const [builder, next] = [findMode(after, usualWorkingMode(before)?.mode), usualWorkingMode(after)];
+  const isNamed = after.default_mode !== before.default_mode && after.default_mode === next?.mode;
+  return builder && next && !isNamed && !isAsStrict(next, builder) ? { ...after, build_mode: builder.mode } : after;
+}
+
+/** A file that replaces a mode but is silent on its limits or its instructions has not asked to lose them. */
+function replace(old: Mode | undefined, name: string, keys: Keys): Mode {
+  const setsLimits = (keys.enabled_tools ?? keys.bash_policy ?? keys.writable_paths) !== undefined;
+  const kept = { prompt_suffix: keys.prompt_suffix ?? old?.prompt_suffix, role: keys.role ?? old?.role };
+  return overlay(old && !setsLimits ? old : blank(name), { ...keys, ...kept });
 }
 
 function blank(name: string): Mode {

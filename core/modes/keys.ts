@@ -35,14 +35,20 @@ export const MODE_SCHEMA: Schema = {
   },
 };
 
+const SHARED_KEYS: Readonly<Record<string, Schema>> = {
+  default_mode: key(TEXT, "The mode of a new session."),
+  deny_commands: key(TEXTS, "Leading words of commands that never run, in any mode."),
+  protected_paths: key(TEXTS, "Globs that are never written, in any mode."),
+  secret_paths: key(TEXTS, "Globs of further files that are hidden in the jail, and read only with your leave."),
+  test_paths: key(TEXTS, "Globs of further files that judge the work, as tests do."),
+};
+
 export const PROJECT_SCHEMA: Schema = {
   type: "object",
-  additionalProperties: false,
+  additionalProperties: MODE_SCHEMA,
   properties: {
-    deny_commands: key(TEXTS, "Leading words of commands that never run, in any mode."),
-    protected_paths: key(TEXTS, "Globs that are never written, in any mode."),
-    secret_paths: key(TEXTS, "Globs of further files that are hidden in the jail, and read only with your leave."),
-    test_paths: key(TEXTS, "Globs of further files that judge the work, as tests do."),
+    ...SHARED_KEYS,
+    checks: key(TEXTS, "Commands that every loop and checked build runs, once the user has accepted them."),
   },
 };
 
@@ -50,10 +56,9 @@ export const USER_SCHEMA: Schema = {
   type: "object",
   additionalProperties: MODE_SCHEMA,
   properties: {
-    default_mode: key(TEXT, "The mode of a new session."),
+    ...SHARED_KEYS,
     auto_mode_switch: key(BOOLEAN, "Whether the agent's request for a mode is granted unasked."),
     review_model: key(TEXT, "The model that --review asks, as provider/id or id."),
-    ...PROJECT_SCHEMA.properties,
   },
 };
 

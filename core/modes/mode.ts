@@ -50,10 +50,45 @@ export type Config = {
   readonly unaccepted_checks?: readonly string[];
   /** The files that it was read from. */
   readonly files: readonly string[];
+  /** Where "build" goes by default, if limits on the usual mode would otherwise send it to a looser one. */
+  readonly build_mode?: string;
+  /** What it was made of, so that it can be made again after a restart. */
+  readonly sources?: readonly Source[];
 };
 
-/** The config that the sound files give, and a line for each fault in the others. */
-export type ConfigResult = { readonly config: Config; readonly faults: readonly string[] };
+/** A mode in Markdown or a `config.yaml`, the user's or a project's. `fault` is what was wrong with it on disk. */
+export type ConfigFile = {
+  readonly kind: "mode" | "user" | "project" | "project_mode";
+  readonly path: string;
+  readonly text: string;
+  readonly fault?: string;
+};
+
+/** The config files of the user's home, or of one folder of a project. */
+export type Source = {
+  readonly folder: string;
+  readonly files: readonly ConfigFile[];
+  /** The user has accepted these very files of a project. */
+  readonly accepted?: boolean;
+  /** The files are not known, as this record of them cannot be read. */
+  readonly lost?: string;
+};
+
+/** The config that would hold if the user accepted these sources. */
+export type Offer = { readonly config: Config; readonly sources: readonly Source[] };
+
+/** The config that the files give, and a line for each fault. A faulty file gives only its limits. */
+export type ConfigResult = {
+  readonly config: Config;
+  readonly faults: readonly string[];
+  /** What holds instead while there is a fault, or a change of permissions that the user has not agreed to. */
+  readonly kept?: Config;
+  readonly offer?: Offer;
+};
+
+export function isProjectFile({ kind }: ConfigFile): boolean {
+  return kind === "project" || kind === "project_mode";
+}
 
 export const FILE_TOOLS: readonly string[] = ["write", "edit", "apply_patch", "rename"];
 
@@ -77,6 +112,12 @@ export function isGuarded(mode: Permissions): boolean {
 
 export function findMode(config: Config, name: string | undefined): Mode | undefined {
   return config.modes.find(({ mode }) => mode === name);
+}
+
+/** Where "build" goes until the user has named a working mode. */
+export function usualWorkingMode(config: Config): Mode | undefined {
+  const candidates = [findMode(config, config.default_mode), findMode(config, "code"), ...config.modes];
+  return findMode(config, config.build_mode) ?? candidates.find((mode) => mode && isWorking(mode));
 }
 
 export function permissionsOf(mode: Permissions): Permissions {

@@ -27,10 +27,10 @@ import {
 } from "../reducer.ts";
 import { object, readAs, STRING } from "../util/schema.ts";
 import { didYouMean, oneLine, sameJson } from "../util/text.ts";
+import { changesIn, confirmChanges, lostRecords, offerProject, REFUSED, refuseFaults } from "./consent.ts";
 import { subagentsFound } from "./delegation.ts";
 import { flagForbids, HELD_BY_FLAG } from "./flag.ts";
-import { type Config, findMode, isGuarded, isWorking, type Mode, type ModelChoice } from "./mode.ts";
-import { confirmConfig, judgeConfig, permissionChanges } from "./permissions.ts";
+import { type Config, findMode, isGuarded, isWorking, type Mode, type ModelChoice, usualWorkingMode } from "./mode.ts";
 
 /** The state of the modes reducer. */
 export type ModesState = {
@@ -58,8 +58,8 @@ export function currentMode({ config, current }: ModesState): Mode {
 
 /** Where "build" goes. */
 export function workingMode(state: ModesState): Mode {
-  const candidates = [state.working, state.config.default_mode, "code"].map((name) => findMode(state.config, name));
-  return [...candidates, ...state.config.modes].find((mode) => mode && isWorking(mode)) ?? currentMode(state);
+  const last = findMode(state.config, state.working);
+  return last && isWorking(last) ? last : usualWorkingMode(state.config) ?? currentMode(state);
 }
 
 function modeNames(config: Config): string[] {
@@ -77,11 +77,16 @@ function unknownMode(config: Config, name: string): string {
 }
 
 export const MODES = {
-  session_started(_, { read, previous = read.config, model }) {
-    // A new session is no way around the question about a changed permission.
-    const changes = read.faults.length === 0 ? permissionChanges(previous, read.config) : [];
-    const started = { ...initialModes(changes.length > 0 ? previous : read.config), model, starting: read.faults };
-    return [started, changes.length > 0 ? [raise({ type: "config_changed", read, changes })] : []];
+  session_started(_, { read, previous = read.config, model }, { setup }) {
+    // Neither a new session nor a restart is a way around the question about a changed permission.
+    const { kept = previous, faults } = read;
+    const starting = [...faults, ...lostRecords(kept)];
+    const start = (config: Config): ModesState => ({ ...initialModes(config), model, starting });
+    if (faults.length > 0) return [start(kept), []];
+    const changes = changesIn(read, kept);
+    return changes.length > 0
+      ? [start(kept), [confirmChanges(read, changes, setup)]]
+      : [start(read.config), offerProject(read, setup)];
   },
   restored: (state, { entries, modeInDoubt }, situation) =>
     restore(state, entries.findLast((entry) => entry.type === "mode"), modeInDoubt, situation),
@@ -125,9 +130,18 @@ export const MODES = {
   agents_accepted: (state, { names }) => [state, [{ type: "copy_agents", names }]],
 
   turn_ended: (state) => [state, [{ type: "read_config", asked: false }]],
-  config_read: (state, { read, asked }) => [state, [judgeConfig(state.config, read, asked)]],
-  config_changed: (state, signal, { setup }) => [state, [confirmConfig(signal, setup)]],
-  config_confirmed: (state, { read }) => reconfigure(state, read.config),
+  config_read(state, { read, asked }, { setup }) {
+    if (read.faults.length > 0) return adding(reconfigure(state, read.kept ?? state.config), refuseFaults(read));
+    const kept = read.kept ?? (asked ? read.config : state.config);
+    const changes = changesIn(read, kept);
+    if (changes.length === 0) return [state, [raise({ type: "config_confirmed", read })]];
+    return adding(reconfigure(state, kept), confirmChanges(read, changes, setup));
+  },
+  config_confirmed: (state, { read }, { setup }) =>
+    adding(reconfigure(state, read.config), inform("Reloaded the modes and config."), ...offerProject(read, setup)),
+  config_refused: (state) => [state, [inform(REFUSED)]],
+  project_accepted: (state, { offer: { config, sources } }) =>
+    adding(reconfigure(state, config), { type: "accept_config", sources }, inform("The project's config is in force.")),
 } satisfies Handlers<ModesState>;
 
 /** Switches modes, and keeps the config and the model in step with the mode. */
@@ -242,7 +256,6 @@ function requestSwitch(
 function reconfigure(state: ModesState, config: Config): Step<ModesState> {
   const next = { ...state, config };
   const [before, after] = [currentMode(state), currentMode(next)];
-  const reloaded = inform("Reloaded the modes and config.");
   if (after.mode !== state.current) {
     return adding(
       switchTo(next, after, false),
@@ -250,5 +263,5 @@ function reconfigure(state: ModesState, config: Config): Step<ModesState> {
     );
   }
   const modelChanged = before.model !== after.model || before.thinking !== after.thinking;
-  return adding(andThen(useModel(next, modelChanged), (used) => remember(state, used)), reloaded);
+  return andThen(useModel(next, modelChanged), (used) => remember(state, used));
 }

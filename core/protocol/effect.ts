@@ -3,7 +3,7 @@ import type { BuildOptions, Plan } from "../approval/plan.ts";
 import type { Grant, Rules, Verdict } from "../guard/rules.ts";
 import type { Check, Round } from "../loop/loop.ts";
 import type { LoopOptions } from "../loop/options.ts";
-import type { Mode, ModelChoice } from "../modes/mode.ts";
+import type { Mode, ModelChoice, Source } from "../modes/mode.ts";
 import type { Say, Standing } from "../proof/proof.ts";
 import type { Brief } from "../proof/review.ts";
 import type { Destination, Listing } from "../rewind/rewind.ts";
@@ -54,6 +54,10 @@ export type SessionEffect =
   | { readonly type: "use_model"; readonly model: ModelChoice }
   /** The sessions that this one starts are to be held to these rules. */
   | { readonly type: "hand_down"; readonly ceilings: readonly Rules[] }
+  /** These are in force. While the agent is `running`, or the files on disk differ, a restart must find them again. */
+  | { readonly type: "keep_config"; readonly sources: readonly Source[]; readonly running: boolean }
+  /** The user has accepted these files of a project, also for later sessions. */
+  | { readonly type: "accept_config"; readonly sources: readonly Source[] }
   | { readonly type: "announce"; readonly summary: Summary }
   | { readonly type: "exit_code"; readonly code: number }
   /** The host broke the protocol. `input` is the id of an input that therefore gets no reply. */

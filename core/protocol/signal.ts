@@ -3,7 +3,7 @@ import type { PlanReading } from "../approval/plan.ts";
 import type { Grant } from "../guard/rules.ts";
 import type { LoopRequest } from "../loop/loop.ts";
 import type { LoopOptions } from "../loop/options.ts";
-import type { ConfigResult } from "../modes/mode.ts";
+import type { ConfigResult, Offer } from "../modes/mode.ts";
 import type { Notices } from "../notices/notice.ts";
 import type { Destination, Listing } from "../rewind/rewind.ts";
 import type { Span } from "../rewind/timeline.ts";
@@ -84,8 +84,9 @@ export type ModeSignal =
   | { readonly type: "arch_left" }
   | { readonly type: "switch_answered"; readonly id: string; readonly name: string; readonly granted: boolean }
   | { readonly type: "mode_changed" }
-  | { readonly type: "config_changed"; readonly read: ConfigResult; readonly changes: readonly string[] }
   | { readonly type: "config_confirmed"; readonly read: ConfigResult }
+  | { readonly type: "config_refused" }
+  | { readonly type: "project_accepted"; readonly offer: Offer }
   | { readonly type: "agents_accepted"; readonly names: readonly string[] };
 
 /** About the gate. */

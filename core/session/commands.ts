@@ -139,7 +139,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     "Put a loop's next prompt into the editor: /loop-next [id]",
     (args) => ({ type: "loops_asked", what: "next", args }),
   ),
-  "loop-start": { description: "Run or resume a loop: /loop-start [id or file] [options]", run: start },
+  "loop-start": { description: "Run or resume a loop: /loop-start [id, name or file] [options]", run: start },
   "loop-save": raising(
     "Write the blueprint as YAML: /loop-save [path]",
     (args) => ({ type: "loops_asked", what: "save", args: pathIn(args) }),

@@ -128,6 +128,23 @@ export function loosen(schema: Schema, value: unknown): unknown {
   );
 }
 
+/** The value without whatever in it does not fit the schema. A list that has lost all its items is gone too. */
+export function soundPart(schema: Schema, value: unknown): unknown {
+  if (!hasType(schema, value)) return undefined;
+  if (Array.isArray(value)) {
+    const items = value.filter((item) => validate(schema.items ?? {}, item).length === 0);
+    return items.length > 0 || value.length === 0 ? items : undefined;
+  }
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([key, item]) => {
+      const inner = schemaOf(schema, key);
+      const part = inner ? soundPart(inner, item) : undefined;
+      return part === undefined ? [] : [[key, part]];
+    }),
+  );
+}
+
 export function describeProblems(problems: readonly Problem[]): string {
   return problems.map(({ path, message }) => `${path.join(".")}: ${message}`).join(" ");
 }

@@ -14,10 +14,14 @@ import { MAX_FILE_BYTES, tooLarge } from "./file_limit.ts";
 import { loosen, type Problem, type Schema, validate } from "./schema.ts";
 
 const MAX_ALIASES = 100;
+const MAX_SALVAGED_KEYS = 500;
+const MAX_BROKEN_LINES = 20;
 
 export interface Document {
   /** Sound only if there are no faults. */
   readonly value: unknown;
+  /** The value before it was loosened. There is none if the text is not one document of YAML. */
+  readonly written?: unknown;
   readonly faults: readonly string[];
   /** Words a problem found later, with its file and line. */
   locate(problem: Problem): string;
@@ -33,8 +37,7 @@ export function readYaml(text: string, file: string, schema: Schema): Document {
   let documents: unknown[];
   try {
     events = parseEvents(text, {});
-    const options = { source: text, schema: CORE_SCHEMA.withTags(mergeTag), maxAliases: MAX_ALIASES };
-    documents = constructFromEvents(events, options).filter((document) => document !== null);
+    documents = documentsOf(events, text);
   } catch (error) {
     if (!(error instanceof YAMLException)) return refuse(`${file}: ${error}`);
     const line = error.mark?.line ?? 0;
@@ -43,8 +46,32 @@ export function readYaml(text: string, file: string, schema: Schema): Document {
     return refuse(`${file}:${line + 1}: ${reason}: ${source.trim().slice(0, 60)}`);
   }
   if (documents.length > 1) return refuse(`${file}: expected one YAML document, found ${documents.length}.`);
-  const value = loosen(schema, documents[0] ?? null);
-  return { value, faults: validate(schema, value).map(locate), locate };
+  const written = documents[0] ?? null;
+  const value = loosen(schema, written);
+  return { value, written, faults: validate(schema, value).map(locate), locate };
+}
+
+function documentsOf(events: Event[], source: string): unknown[] {
+  const options = { source, schema: CORE_SCHEMA.withTags(mergeTag), maxAliases: MAX_ALIASES };
+  return constructFromEvents(events, options).filter((document) => document !== null);
+}
+
+/** What can be read of a text that is no YAML as a whole: each top-level key by itself, without its broken lines. */
+export function salvageYaml(text: string): unknown[] {
+  const spaced = text.replace(/\r\n?/g, "\n").replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length));
+  return spaced.split(/\n(?=[^\s#\]}-]|--)/, MAX_SALVAGED_KEYS).flatMap((block) => {
+    const lines = block.split("\n");
+    for (let tries = 0; tries < MAX_BROKEN_LINES; tries++) {
+      const source = lines.join("\n");
+      try {
+        return documentsOf(parseEvents(source, {}), source);
+      } catch (error) {
+        const line = error instanceof YAMLException ? error.mark?.line ?? 0 : 0;
+        lines.splice(Math.min(line, lines.length - 1), 1);
+      }
+    }
+    return [];
+  });
 }
 
 /** The line of the key or item at `path`, or of as much of the path as the text has. */

@@ -41,8 +41,13 @@ export function realPath(path: string, links = 0): string {
 export const DISK: Disk = {
   realPath: (path) => realPath(path),
   isDirectory: (path) => attempt(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false,
-  list: (path) => existsSync(path) && attempt(() => readdirSync(path)) || [],
+  list: (path) => attempt(() => listFolder(path)) ?? [],
 };
+
+/** The names in a folder, and none if there is no such folder. Throws if there is one that cannot be read. */
+export function listFolder(path: string): string[] {
+  return existsSync(path) ? readdirSync(path) : [];
+}
 
 /** The text of a file that a user wrote, or undefined if there is none. Throws an error that names the file. */
 export function readText(path: string): string | undefined {
@@ -50,5 +55,8 @@ export function readText(path: string): string | undefined {
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Error(`${path}: expected a file.`);
   if (stats.size > MAX_FILE_BYTES) throw new Error(tooLarge(path));
-  return new TextDecoder().decode(readFileSync(path));
+  const bytes = readFileSync(path);
+  const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  if (text === undefined || text.includes("\0")) throw new Error(`${path}: this is not UTF-8 text. Save it as UTF-8.`);
+  return text;
 }

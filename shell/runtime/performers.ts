@@ -3,11 +3,11 @@ import process from "node:process";
 import { CEILING_VARIABLE, writeCeilings } from "../../core/modes/inheritance.ts";
 import type { Effect, Question, Reply, View } from "../../core/protocol/effect.ts";
 import { writeEntry } from "../../core/protocol/entry.ts";
-import { planFileToRead } from "../../core/state.ts";
+import { isAtRest, planFileToRead } from "../../core/state.ts";
 import { oneLine, printable } from "../../core/util/text.ts";
 import { ChildUsage } from "./child_usage.ts";
 import { ConfigFiles } from "./config_files.ts";
-import { messageOf } from "./disk.ts";
+import { attempt, messageOf } from "./disk.ts";
 import { Driver } from "./driver.ts";
 import type { Host } from "./ports.ts";
 import { type Performers, performWith } from "./table.ts";
@@ -79,9 +79,11 @@ export class Performer {
       close_dialog: () => this.dialog?.abort(),
 
       read_config: async ({ asked }) => {
-        const read = await this.config.read(driver.setup, asked ? "always" : "if changed");
+        const read = await this.config.read(driver.setup, asked ? "always" : "if changed", driver.state.modes.config);
         if (read) driver.send({ type: "config_read", read, asked });
       },
+      keep_config: ({ sources, running }) => this.config.keep(driver.setup, sources, running),
+      accept_config: ({ sources }) => this.config.accept(sources),
       find_subagents: ({ named }) =>
         driver.send({ type: "subagents_found", missing: [], ...agent.findSubagents?.(), named }),
       copy_agents: ({ names }) => driver.tell(`Copied ${names.join(", ")} to ${agent.copyAgents?.(names)}.`),
@@ -154,6 +156,9 @@ export class Performer {
     this.children.follow(false);
     await (await this.loaded)?.close().catch((error) => this.driver.fail(error));
     await this.driver.idle();
+    const { state, setup } = this.driver;
+    // A turn that is cut short by quitting never ends. If this fails, its record stays, which is safe.
+    if (!isAtRest(state)) attempt(() => this.config.keep(setup, state.modes.config.sources ?? [], false));
     this.driver.closed = true;
   }
 

@@ -41,7 +41,7 @@ export class Runtime {
     this.send({
       type: "session_started",
       setup,
-      read: (await this.#performer.config.read(setup, "always"))!,
+      read: (await this.#performer.config.read(setup, host.previous ? "replacing" : "always", host.previous))!,
       previous: host.previous,
       history: host.store.history(),
       model: host.agent.model?.() ?? {},

@@ -65,7 +65,7 @@ Deno.test("parseConfig: a fault names the file, the line, the key and what was e
   for (const [text, fault] of cases) {
     const { config, faults } = readConfig(text);
     assert.match(faults[0], fault);
-    assert.equal(config, BUILTIN_CONFIG);
+    assert.deepEqual(config, BUILTIN_CONFIG, text.slice(0, 60));
   }
 });
 
@@ -94,14 +94,6 @@ Deno.test("parseConfig: mode files add and replace modes", () => {
   assert.match(markdown("a.md", "---\nmode: a").faults[0], /^a.md:1: the front matter is not closed/);
   assert.match(markdown("a.md", "---\nmode: a\nstatus: [x]\n---\n").faults[0], /^a.md:3: status: expected text/);
   assert.match(markdown("why.md", "Text").faults[0], /is a word of \/mode/);
-});
-
-Deno.test("parseConfig: a project's file can only tighten", () => {
-  const project = (text) => parseConfig(BUILTIN_CONFIG, [{ kind: "project", path: "p.yaml", text }]);
-  assert.deepEqual(project("deny_commands: make deploy").config.deny_commands, ["make deploy"]);
-  assert.deepEqual(project("plan:\n  bash_policy: off").faults, [
-    "p.yaml:1: plan: unknown key. Expected one of deny_commands, protected_paths, secret_paths, test_paths.",
-  ]);
 });
 
 Deno.test("forEditors: the JSON Schema has every key, and takes one value for a list", () => {

@@ -1,11 +1,12 @@
 /** The files that the user saves and loads by name. */
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { parseBlueprintFile } from "../../../core/loop/blueprint_file.ts";
+import { dirname, join, relative, resolve } from "node:path";
+import { findNamedLoop, parseBlueprintFile } from "../../../core/loop/blueprint_file.ts";
+import type { LoopRequest } from "../../../core/loop/loop.ts";
 import type { LoopOptions } from "../../../core/loop/options.ts";
 import type { FileToSave } from "../../../core/protocol/effect.ts";
 import { writeYaml } from "../../../core/util/yaml.ts";
-import { DISK, expandHome, messageOf, readText, realPath } from "../disk.ts";
+import { DISK, expandHome, listFolder, messageOf, readText, realPath } from "../disk.ts";
 import type { Driver } from "../driver.ts";
 
 export function locate({ host }: Driver, path: string): string {
@@ -27,13 +28,33 @@ export function saveBlueprint(driver: Driver, path: string, content: unknown): v
   saveFile(driver, { path, text: writeYaml(content), overwrite: false });
 }
 
+/** The folders of the project's named loops, the nearest first. They lie beside those of its config. */
+function loopFolders({ host: { configFolder }, setup: { cwd, project: [root] } }: Driver): string[] {
+  if (configFolder === undefined) return [];
+  return [...new Set([cwd, root])].map((folder) => join(folder, dirname(configFolder), "loops"));
+}
+
+function readBlueprint(driver: Driver, given: string, options: LoopOptions): LoopRequest | string {
+  const file = locate(driver, given);
+  // A folder that has a loop's name, such as `docs`, is not what was meant.
+  const text = DISK.isDirectory(file) ? undefined : readText(file);
+  if (text !== undefined) return parseBlueprintFile(text, given, options);
+  const folders = loopFolders(driver).map((path) => ({
+    path: relative(driver.setup.cwd, path),
+    names: listFolder(path),
+  }));
+  const named = findNamedLoop(given, folders);
+  if ("fault" in named) return named.fault;
+  const found = readText(resolve(driver.setup.cwd, named.path));
+  return found === undefined
+    ? `${named.path}: this link leads nowhere.`
+    : parseBlueprintFile(found, named.path, options);
+}
+
 export function loadBlueprint(driver: Driver, path: string, options: LoopOptions): void {
   let request;
   try {
-    const text = readText(locate(driver, path));
-    request = text === undefined
-      ? `There is no file ${path}. Give a loop's id, or a file from /loop-save.`
-      : parseBlueprintFile(text, path, options);
+    request = readBlueprint(driver, path, options);
   } catch (error) {
     request = messageOf(error);
   }
