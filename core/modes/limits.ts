@@ -25,7 +25,10 @@ function pathsOf(mode: Permissions, { writable_paths: wanted }: Permissions): re
   return isGuarded(mode) ? wanted.filter((glob) => !/^[/~]|\.\.|[{(]([^})]*[,|])?[/~]/.test(glob)) : wanted;
 }
 
-/** `non_destructive` and `contained` each allow something that the other does not, so neither is the stricter. */
+/**
+ * `non_destructive` and `contained` each allow something that the other does not, so neither is the stricter.
+ * `docs_only` adds to them only a redirect into a file that the file tools may write anyway.
+ */
 function isStricterPolicy({ bash_policy: wanted, writable_paths }: Permissions, { bash_policy }: Permissions): boolean {
   if (bash_policy === "strict_readonly") return false;
   return bash_policy === "off" || wanted === "strict_readonly" ||

@@ -23,7 +23,7 @@ Deno.test("a fault drops no other limit of its file, and lets no loosening throu
     'review_model: "open\n',
     "deny_commands: [make deploy]\n",
     "default_mode: paln\n",
-    "---\nother: {}\n",
+    "one: {}\n---\nother: {}\n",
     "A title\n",
     "build: {writable_paths: []}\n",
   ];
@@ -134,7 +134,7 @@ Deno.test("a project's default mode holds only if it is as strict as the user's"
     ["yolo", "plan", true],
     ["yolo", "code", true],
     ["code", "plan", true],
-    ["arch", "ask", true],
+    ["plan", "ask", true],
     ["code", "yolo", false],
     ["code", "auto", false],
     ["auto", "code", false],
@@ -265,7 +265,7 @@ Deno.test("whatever a project's unaccepted mode says, the guard blocks all that 
   }, { requiredKeys: [] });
   const calls = [
     ...["src/a.ts", "docs/a.md", "/home/user/.bashrc"].map((path) => writing(path)),
-    ...["git push", "touch a", "rm -r src", "ls", "echo x > docs/a.md"].map(shell),
+    ...["git push", "touch a", "rm -r src", "ls", "mkdir docs/a"].map(shell),
     { tool: "deploy" },
   ];
   const blocked = (config, mode) =>

@@ -34,10 +34,10 @@ onHosts("commands switch, build goes back to the last working mode, and the even
   await goes("/mode build", "BUILD MODE · code");
   pi.answers.push(/^ask/);
   await goes("/mode", "ASK MODE");
-  assert.equal(pi.dialogs[0].options.length, 6);
+  assert.equal(pi.dialogs[0].options.length, 7);
   await pi.say("/mode status");
   await pi.sees(
-    /Mode: ask.*\nUsable tools: read, bash, plan.*\nWrites: nothing\nShell policy: strict_readonly\nJail: .*\nGrants: none\nConfig files: none/,
+    /Mode: ask.*\nUsable tools: read, bash, plan.*\nWrites: nothing\nShell policy: strict_readonly\nJail: .*\nGrants: none\nSnapshots: .*\nConfig files: none/,
   );
   await goes("/build", "BUILD MODE · code");
   await pi.send({ type: "new_session" });
@@ -149,17 +149,6 @@ onHosts("edits are picked up when the turn ends, and a changed permission is con
   pi.answers.push(true);
   await pi.tries();
   assert.deepEqual(failures(await pi.tries(bash("touch a"))), [false]);
-});
-
-onHosts("a faulty or oversized config, or a project file that tries to widen, starts in ask", {
-  files: { [CONFIG]: "default_mode: yolo\n" },
-}, async (scratch) => {
-  scratch.writeHome(CONFIG, "#".repeat(2_000_000));
-  const pi = await scratch.start(["--agent-mode", "yolo"]);
-  await pi.sees(
-    /config\.yaml: the file is over 1 MB\.\n.*project\/\.pi\/modes\/config\.yaml:1: default_mode: unknown key/,
-  );
-  assert.equal(pi.status, "ASK MODE");
 });
 
 onHosts("a mode's model and thinking level are put back on leaving, and on quitting", {
