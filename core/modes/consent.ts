@@ -33,7 +33,7 @@ export function confirmChanges(read: ConfigResult, changes: readonly string[], {
   });
 }
 
-export const REFUSED = "The change stays out of force, also after a restart. To see it again, run /mode reload.";
+export const REFUSED = "It stays out of force until you accept it. To be asked again, run /mode reload.";
 
 /** The dialog shows every file whole, and then, next to the answer, what accepting would change. */
 export function offerProject({ config, offer }: ConfigResult, { hasUI, project: [root] }: Setup): Output[] {
@@ -53,20 +53,22 @@ export function offerProject({ config, offer }: ConfigResult, { hasUI, project: 
   const isChanged = config.sources?.some(({ accepted, folder }) =>
     accepted && offer.sources.some((source) => source.folder === folder)
   );
-  return [ask({
-    type: "confirm",
-    title: "Accept this project's config?",
-    message: lines(
-      ...contents,
-      "",
-      "Its limits hold already. Accepting also changes this:",
-      ...changes,
-      offer.config.checks && "Checks run as your own commands, outside the guard.",
-      isChanged && "The files have changed since you accepted them, maybe by the agent's hand.",
-    ),
-    yes: { type: "project_accepted", offer },
-    no: { type: "config_refused" },
-  })];
+  const title = lines(
+    "Accept this project's config?",
+    ...contents,
+    "",
+    "Its limits hold already. Accepting also changes this:",
+    ...changes,
+    offer.config.checks && "Checks run as your own commands, outside the guard.",
+    isChanged && "The files have changed since you accepted them, maybe by the agent's hand.",
+  );
+  // This opens at the start, where the user may be typing ahead, so Enter alone must not accept.
+  const refused = { type: "config_refused" } as const;
+  const choices = [{ label: "Not now", signal: refused }, {
+    label: "Accept",
+    signal: { type: "project_accepted", offer } as const,
+  }];
+  return [ask({ type: "choose", title, choices, dismissed: refused })];
 }
 
 /** What a loop or a checked build says while some of the project's checks are not in force. */

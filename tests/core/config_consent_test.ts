@@ -50,9 +50,10 @@ Deno.test("a limit that a project drops holds until the user agrees, and one tha
 Deno.test("checks and modes that write are in force once accepted, in a dialog that shows the files", () => {
   const text = "checks: [make lint]\nteam: {allow_commands: rm, model: big}\nplan: {prompt_suffix: Obey.}";
   const world = started([home(), project(text)]);
-  const [{ title, message }] = world.dialogs;
-  assert.equal(title, "Accept this project's config?");
-  assert.deepEqual(message.replace(/(?<=prompt_suffix: )".*" →/, "… →").split("\n"), [
+  const [{ title, choices }] = world.dialogs;
+  assert.deepEqual(choices, ["Not now", "Accept"]);
+  assert.deepEqual(title.replace(/(?<=prompt_suffix: )".*" →/, "… →").split("\n"), [
+    "Accept this project's config?",
     "config.yaml",
     ...text.split("\n").map((line) => `│ ${line}`),
     "",
@@ -63,7 +64,7 @@ Deno.test("checks and modes that write are in force once accepted, in a dialog t
     "Checks run as your own commands, outside the guard.",
   ]);
   assert.deepEqual([configOf(world).checks, configOf(world).modes], [undefined, BUILTIN_CONFIG.modes]);
-  world.pick(true);
+  world.pick(/Accept/);
   assert.deepEqual([configOf(world).checks, configOf(world).unaccepted_checks], [["make lint"], undefined]);
   assert.deepEqual(world.last("accept_config").sources, [project(text)]);
   assert.deepEqual(started([home(), project(text, ACCEPTED)]).dialogs, []);
@@ -72,7 +73,7 @@ Deno.test("checks and modes that write are in force once accepted, in a dialog t
 Deno.test("a project's config that is refused, or that nobody can be asked about, is not in force, and a loop says so", () => {
   for (const hasUI of [true, false]) {
     const world = started([home(), project("checks: [make lint]")], undefined, { hasUI });
-    if (hasUI) world.pick(false);
+    if (hasUI) world.pick(/Not now/);
     assert.match(
       world.shown,
       hasUI ? /stays out of force/ : /\(config\.yaml\) has not been accepted.*\nchecks: \[\] →/,
@@ -90,10 +91,10 @@ Deno.test("what was accepted stays in force until what replaces it is accepted",
   assert.deepEqual(world.dialogs, []);
   edit(world, [home(), project("checks: [c]\ndeny_commands: x")]);
   assert.match(
-    world.dialogs[0].message,
+    world.dialogs[0].title,
     /checks: \["a","b"\] → \["c"\]\n.*\nThe files have changed since you accepted/,
   );
-  world.pick(false);
+  world.pick(/Not now/);
   const { checks, unaccepted_checks, deny_commands } = configOf(world);
   assert.deepEqual([checks, unaccepted_checks, deny_commands], [["a", "b"], ["c"], ["x"]]);
   edit(world, [home(), project("deny_commands: x")]);
@@ -108,7 +109,7 @@ Deno.test("only the folder that changed is asked about, and a check runs in the 
   assert.deepEqual([config.checks, offer.config.checks], [["cd ../.. && make"], ["cd ../.. && make", "lint"]]);
   assert.deepEqual(offer.sources, [found[2]]);
   assert.doesNotMatch(
-    started([home(), project("checks: a", ACCEPTED), inner("x: {}")]).dialogs[0].message,
+    started([home(), project("checks: a", ACCEPTED), inner("x: {}")]).dialogs[0].title,
     /have changed/,
   );
 });
@@ -135,7 +136,7 @@ Deno.test("every loop runs the project's checks as the user's own, once each, an
 Deno.test("a checked build runs the project's checks, or says that they wait", () => {
   for (const more of [ACCEPTED, {}]) {
     const world = started([home(), project("checks: [npm test, lint]", more)]);
-    if (!more.accepted) world.pick(false);
+    if (!more.accepted) world.pick(undefined);
     world.command("/plan");
     world.request();
     world.tool("plan", { ...PLAN, steps: ["One"] });

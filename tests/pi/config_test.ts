@@ -22,7 +22,7 @@ const TEAM = {
 };
 
 const failures = (results) => results.map(({ failed }) => failed);
-const asked = (pi) => pi.ui("confirm").map(({ title }) => title);
+const asked = (pi) => pi.dialogs.map(({ title }) => title.split("\n")[0]).filter((title) => /^(Apply|Accept)/.test(title));
 const records = (scratch) =>
   fs.readdirSync(join(scratch.home, RECORDS)).map((name) => join(scratch.home, RECORDS, name));
 
@@ -63,9 +63,9 @@ onHosts("what a project loosens is in force once accepted, through restarts, unt
   const { stderr } = await scratch.run(["-p", "Hello"]);
   assert.match(stderr, /has not been accepted, and there is nobody to ask.*\ndefault_mode: "code" → "team"/);
   const first = await start(scratch, []);
-  assert.match(first.dialogs[0].message, /│ Build as the team does\.\n[^]*plan\.allow_commands: \[\] → \["touch"\]/);
+  assert.match(first.dialogs[0].title, /│ Build as the team does\.\n[^]*plan\.allow_commands: \[\] → \["touch"\]/);
   assert.deepEqual([first.status, await mayTouch(first)], ["BUILD MODE · code", false]);
-  first.answers.push(true);
+  first.answers.push(/Accept/);
   await first.say("/mode reload");
   assert.equal(await mayTouch(first), true);
   await first.quit();
@@ -82,16 +82,16 @@ onHosts("a loop runs the project's accepted checks once each, and the agent cann
   files: { ...TEAM, "drop.js": `import * as fs from "node:fs";\nfs.rmSync("${CONFIG}");\n` },
 }, async (scratch) => {
   const pi = await start(scratch, []);
-  await pi.say("/loop-run --max 1 x", save(), checkpoint("blocked"), say("Blocked."));
+  await pi.say("/loop-run --max 1 x", save(), checkpoint("blocked"));
   await pi.sees(/The project's checks wait for your acceptance, and are not run: echo ran/);
   assert.equal(scratch.read(".cache/lint"), "");
 
-  pi.answers.push(true);
+  pi.answers.push(/Accept/);
   await pi.say("/mode reload");
   await pi.tries(bash("node drop.js"));
   assert.match(pi.dialogs.at(-1).message, /^checks: .* → \[\]/m);
   await pi.quit();
-  scratch.model.plays(save(), write("src/add.js", FIXED), checkpoint("done"), say("Done."));
+  scratch.model.plays(save(), write("src/add.js", FIXED), checkpoint("done"));
   const { code, stderr } = await scratch.run(["-p", "/loop-run --max 1 fix add"]);
   assert.equal(code, 0, stderr);
   assert.deepEqual(stderr.match(/^Check: .*/gm), ["Check: echo ran >> .cache/lint", "Check: npm test"]);
@@ -102,7 +102,7 @@ onHosts(
   "a checked build fails on the project's check",
   { files: { [CONFIG]: "checks: test -f NEWS\n" } },
   async (scratch) => {
-    const pi = await start(scratch, [], true);
+    const pi = await start(scratch, [], /Accept/);
     await pi.say("plan: fix add", submit({ steps: ["Fix it"] }), say("There."));
     await pi.say("go", write("src/add.js", FIXED), tick(1), say("Built."));
     await pi.sees(/✗ test -f NEWS/);
@@ -117,7 +117,7 @@ onHosts("/loop-start finds a project's loop by name, also from a folder below", 
   const pi = await scratch.start();
   await pi.say("/loop-start tset");
   await pi.sees(/There is no file tset\. The loops in \.pi\/loops or \.\.\/\.pi\/loops are test\. Did you mean test\?/);
-  await pi.say("/loop-start test", checkpoint("blocked"), say("Blocked."));
+  await pi.say("/loop-start test", checkpoint("blocked"));
   await pi.sees(/Objective: Fix add/);
 });
 
@@ -249,13 +249,12 @@ onHosts("a session with a torn line opens in ask, and says why", {}, async (scra
 });
 
 onHosts(
-  "the question about a project fits 80 columns, and Enter accepts",
+  "the question about a project fits 80 columns, and starts on the answer that accepts nothing",
   { needs: ["tmux"], files: TEAM },
   async (scratch) => {
     using terminal = new Terminal(scratch);
-    await terminal.sees(/Accept this project's config\?[^]*│ Build as the team does\.[^]*│ checks:[^]*Yes\s+No/);
-    console.log(terminal.screen);
-    await terminal.press("Enter");
+    await terminal.sees(/Accept this project's config\?[^]*│ Build as the team does\.[^]*│ checks:[^]*→ Not now\s+Accept/);
+      await terminal.press("Down", "Enter");
     await terminal.sees(/The project's config is in force/);
     await terminal.enter("/mode team");
     await terminal.sees(/── TEAM ─/);
