@@ -57,7 +57,7 @@ export function parseConfig(base: Config, files: readonly FileToRead[]): ConfigR
 }
 
 function defaultOf({ settings }: Statement): string | undefined {
-  return settings.findLast((each) => each.default_mode)?.default_mode!.toLowerCase();
+  return settings.findLast((each) => each.default_mode)?.default_mode?.toLowerCase();
 }
 
 function unknownDefault(statement: Statement, known: readonly string[]): string[] {

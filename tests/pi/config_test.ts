@@ -22,7 +22,8 @@ const TEAM = {
 };
 
 const failures = (results) => results.map(({ failed }) => failed);
-const asked = (pi) => pi.dialogs.map(({ title }) => title.split("\n")[0]).filter((title) => /^(Apply|Accept)/.test(title));
+const asked = (pi) =>
+  pi.dialogs.map(({ title }) => title.split("\n")[0]).filter((title) => /^(Apply|Accept)/.test(title));
 const records = (scratch) =>
   fs.readdirSync(join(scratch.home, RECORDS)).map((name) => join(scratch.home, RECORDS, name));
 
@@ -253,8 +254,10 @@ onHosts(
   { needs: ["tmux"], files: TEAM },
   async (scratch) => {
     using terminal = new Terminal(scratch);
-    await terminal.sees(/Accept this project's config\?[^]*│ Build as the team does\.[^]*│ checks:[^]*→ Not now\s+Accept/);
-      await terminal.press("Down", "Enter");
+    await terminal.sees(
+      /Accept this project's config\?[^]*│ Build as the team does\.[^]*│ checks:[^]*→ Not now\s+Accept/,
+    );
+    await terminal.press("Down", "Enter");
     await terminal.sees(/The project's config is in force/);
     await terminal.enter("/mode team");
     await terminal.sees(/── TEAM ─/);
