@@ -41,15 +41,13 @@ const SHARED_KEYS: Readonly<Record<string, Schema>> = {
   protected_paths: key(TEXTS, "Globs that are never written, in any mode."),
   secret_paths: key(TEXTS, "Globs of further files that are hidden in the jail, and read only with your leave."),
   test_paths: key(TEXTS, "Globs of further files that judge the work, as tests do."),
+  checks: key(TEXTS, "Commands that every loop and checked build runs. A project's must first be accepted."),
 };
 
 export const PROJECT_SCHEMA: Schema = {
   type: "object",
   additionalProperties: MODE_SCHEMA,
-  properties: {
-    ...SHARED_KEYS,
-    checks: key(TEXTS, "Commands that every loop and checked build runs, once the user has accepted them."),
-  },
+  properties: SHARED_KEYS,
 };
 
 export const USER_SCHEMA: Schema = {

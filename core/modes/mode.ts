@@ -45,7 +45,7 @@ export type Config = {
   readonly test_paths: readonly string[];
   /** The model that `--review` asks. By default it is the one in use. */
   readonly review_model?: string;
-  /** The project's commands that every loop and checked build runs, and those that the user has yet to accept. */
+  /** The commands that every loop and checked build runs, and those that the user has yet to accept. */
   readonly checks?: readonly string[];
   readonly unaccepted_checks?: readonly string[];
   /** The files that it was read from. */

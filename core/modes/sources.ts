@@ -19,7 +19,7 @@ function isProjects({ files }: Source): boolean {
   return files.some(isProjectFile);
 }
 
-/** A check is written for the folder of its config, and the session may have started below that. */
+/** A project's check is written for the folder of its config, and the session may have started below that. */
 function fromCwd(check: string, folder: string, cwd: string): string {
   return folder === cwd ? check : `cd ${shellQuote(shortPath(cwd, folder).replace(/[^/]+/g, ".."))} && ${check}`;
 }
@@ -34,7 +34,7 @@ function configOf(base: Config, cwd: string, sources: readonly Source[], limitin
     const { checks: own = [], ...rest } = read.config;
     config = rest;
     faults.push(...read.faults);
-    checks.push(...own.map((check) => fromCwd(check, folder, cwd)));
+    checks.push(...own.map((check) => files.some(isProjectFile) ? fromCwd(check, folder, cwd) : check));
   }
   config =
     parseConfig(config, limiting.flatMap(({ files }) => files.map((file) => ({ ...file, whole: false })))).config;

@@ -95,17 +95,15 @@ function readMode({ path, text }: ConfigFile): Statement {
 }
 
 function readSettings({ kind, path, text }: ConfigFile): Statement {
-  const [schema, other, place] = kind === "user"
-    ? [USER_SCHEMA, PROJECT_SCHEMA, "a project's"]
-    : [PROJECT_SCHEMA, USER_SCHEMA, "your own"];
+  const schema = kind === "user" ? USER_SCHEMA : PROJECT_SCHEMA;
   const { parts, faults: found, locate } = read(text, path, schema);
   const top = Object.keys(schema.properties!);
   const faults = found.map((fault) => {
     const key = /^\d+: ([^.:]+): expected keys and values/.exec(fault.slice(path.length + 1))?.[1];
     if (key === undefined) return fault;
-    const isMisplaced = Object.hasOwn(other.properties!, key);
+    const isMisplaced = Object.hasOwn(USER_SCHEMA.properties!, key);
     return isMisplaced
-      ? locate({ path: [key], message: `only ${place} config.yaml may set this.` })
+      ? locate({ path: [key], message: "only your own config.yaml may set this." })
       : fault + didYouMean(key, top);
   });
   const modes: [string, Keys][] = [];

@@ -104,9 +104,13 @@ Deno.test("what was accepted stays in force until what replaces it is accepted",
 
 Deno.test("only the folder that changed is asked about, and a check runs in the folder of its config", () => {
   const inner = source("project", "/project/a/b");
-  const found = [home(), project("checks: make", ACCEPTED), inner("checks: lint")];
+  const found = [home("checks: own"), project("checks: make", ACCEPTED), inner("checks: lint")];
   const { config, offer } = read(found, found, { cwd: "/project/a/b" });
-  assert.deepEqual([config.checks, offer.config.checks], [["cd ../.. && make"], ["cd ../.. && make", "lint"]]);
+  assert.deepEqual([config.checks, offer.config.checks], [["own", "cd ../.. && make"], [
+    "own",
+    "cd ../.. && make",
+    "lint",
+  ]]);
   assert.deepEqual(offer.sources, [found[2]]);
   assert.doesNotMatch(
     started([home(), project("checks: a", ACCEPTED), inner("x: {}")]).dialogs[0].title,

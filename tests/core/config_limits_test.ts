@@ -243,9 +243,6 @@ Deno.test("a key in the wrong file says where it belongs", () => {
   assert.deepEqual(project("auto_mode_switch: true").faults, [
     "p.yaml:1: auto_mode_switch: only your own config.yaml may set this.",
   ]);
-  assert.deepEqual(readConfig("checks: [make]").faults, [
-    "config.yaml:1: checks: only a project's config.yaml may set this.",
-  ]);
   assert.deepEqual([project("checks: make").config.checks, project("checks: make", "", true).config.checks], [
     undefined,
     ["make"],
