@@ -3,9 +3,9 @@ import { type ApprovalState, INITIAL_APPROVAL, isPending, latestId, openPlan } f
 import { planWidget } from "./approval/wording.ts";
 import type { Classification, Disk } from "./bash/command.ts";
 import { type DialogsState, INITIAL_DIALOGS } from "./dialogs/reducer.ts";
+import { hiddenPaths, withoutSecrets } from "./guard/hiding.ts";
 import { mayChange } from "./guard/paths.ts";
 import type { Rules, ToolCall } from "./guard/rules.ts";
-import { hiddenPaths, withoutSecrets } from "./guard/secrets.ts";
 import { type GuardState, INITIAL_GUARD, rulesOf } from "./guard/state.ts";
 import { hasLimits } from "./guard/verdict.ts";
 import { statusOf } from "./loop/catalogue.ts";

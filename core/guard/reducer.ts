@@ -5,11 +5,9 @@
  * under the mode of the moment at which it comes, and no answer lifts a parent's ceiling.
  */
 import { findMode, isWorking } from "../modes/mode.ts";
-import type { Signal } from "../protocol/signal.ts";
 import {
   adding,
   andThen,
-  APPROVE,
   ask,
   type Event,
   type EventOf,
@@ -22,14 +20,16 @@ import {
   type Step,
   warn,
 } from "../reducer.ts";
-import { clip, lines, oneLine } from "../util/text.ts";
+import { oneLine } from "../util/text.ts";
 import type { Block } from "./block.ts";
+import { blockDialog } from "./dialog.ts";
 import { status, why } from "./explain.ts";
 import { allowanceGiven, grantForSession, keepGrant, replayGrants } from "./grants.ts";
+import { annotate } from "./notes.ts";
 import type { Verdict } from "./rules.ts";
 import { type Asked, type GuardState, judge } from "./state.ts";
 import { judgeToolCall, strictest } from "./verdict.ts";
-import { describeGrant, ITERATION_ENDED, jailNote, noJail, standDown, watchReport } from "./wording.ts";
+import { ITERATION_ENDED, noJail } from "./wording.ts";
 
 export const GUARD = {
   session_started: (state, { setup }) => [{ ...state, lasting: setup.grants ?? [] }, []],
@@ -64,7 +64,7 @@ export const GUARD = {
     state.queue[0]?.id === id ? refuseHead(state, situation, text) : [state, []],
   block_answered: answered,
   queue_moved: (state, _, situation) => askNext(state, situation),
-  tool_finished: finished,
+  tool_finished: annotate,
 
   status_gathered: (state, input, situation) => [state, [inform(status(state, input, situation))]],
   command_classified: (
@@ -146,41 +146,12 @@ function gate(state: GuardState, { id, call, check }: Asked, situation: Situatio
 function askNext(state: GuardState, situation: Situation): Step<GuardState> {
   const [head, ...rest] = state.queue;
   if (!head) return [state, []];
-  const { id, call } = head;
-  const verdict = judge(state, call, situation);
+  const verdict = judge(state, head.call, situation);
   if (verdict.type !== "block" || !mayAsk(state, verdict, situation)) {
     const again = gate({ ...state, queue: rest }, head, situation);
     return andThen(again, (next) => askNext(next, situation));
   }
-  const { mode, working, setup, pendingPlan } = situation;
-  const pick = (choice: EventOf<"block_answered">["choice"]): Signal => ({
-    type: "block_answered",
-    id,
-    choice,
-    mode: mode.mode,
-    plan: pendingPlan,
-  });
-  const choices = [
-    { label: "Block", signal: pick("block") },
-    { label: "Allow once", signal: pick("once") },
-    ...verdict.grant
-      ? [
-        { label: `Allow for this session: ${describeGrant(verdict.grant, setup)}`, signal: pick("session") },
-        { label: `Always allow in this project: ${describeGrant(verdict.grant, setup)}`, signal: pick("always") },
-      ]
-      : [],
-    { label: "Block, and say what to do instead", signal: pick("instruct") },
-    ...pendingPlan === undefined ? [] : [{ label: APPROVE, signal: pick("approve") }],
-    ...working.mode !== mode.mode && !isWorking(mode)
-      ? [{
-        label: `Switch to ${working.mode} mode${pendingPlan === undefined ? "" : ", with the plan unapproved"}`,
-        signal: pick("switch"),
-      }]
-      : [],
-  ];
-  const whole = call.text !== undefined && !verdict.fault.includes(call.text) && `\n${clip(call.text, 1500)}`;
-  const title = lines(`${mode.mode} mode blocks this: ${verdict.fault}`, whole);
-  return [state, [ask({ type: "choose", title, choices, dismissed: pick("block") })]];
+  return [state, [ask(blockDialog(head, verdict, situation))]];
 }
 
 /** `instead` is what the user wants done in the call's place. */
@@ -229,18 +200,4 @@ function answered(
     decide({ ...state, queue: rest }, head.id, strictest([{ type: "allow" }, ...inherited]), situation),
     moved,
   );
-}
-
-function finished(
-  state: GuardState,
-  event: EventOf<"tool_finished">,
-  situation: Situation,
-): Step<GuardState> {
-  const { id, failed, jailed, watched } = event;
-  const { mode, setup } = situation;
-  const report = watched?.strays.length ? watchReport(mode.mode, watched.restore, watched.strays, setup) : undefined;
-  const next = report ? { ...state, standDown: true } : state;
-  const before = next.standDown && (!failed || report) ? standDown(mode.mode) : undefined;
-  const after = jailed ? jailNote(jailed, event, mode.jail_network) || undefined : report?.split("\n")[0];
-  return [next, [...report ? [warn(report)] : [], { type: "annotate_result", id, before, after }]];
 }

@@ -1,12 +1,10 @@
-/** Which files hold credentials, who may use them unasked, and which of them a jail hides. */
-import type { Classification, CommandPart, Disk, Target } from "../bash/command.ts";
-import { isGuarded } from "../modes/mode.ts";
+/** Which files hold credentials, and which calls name one. */
+import type { CommandPart, Disk, Target } from "../bash/command.ts";
 import { matchesAny } from "../util/glob.ts";
 import { basename, isWithin, join, shortPath } from "../util/path.ts";
-import { listed } from "../util/text.ts";
 import { namedPaths } from "./file_tools.ts";
 import { workFolders } from "./jail_caches.ts";
-import { baseOf, isGrantedPath, isOwnPlace, touches } from "./paths.ts";
+import { isGrantedPath, touches } from "./paths.ts";
 import type { Rules, Site, ToolCall } from "./rules.ts";
 
 /**
@@ -34,22 +32,15 @@ const STORES: Readonly<Record<string, string>> = {
   "pass": ".password-store",
   "": ".claude/.credentials.json .codex/auth.json .local/share/keyrings",
 };
-const SSH_USERS = "git gh ssh ssh-add ssh-keygen scp sftp rsync";
 const SSH_PUBLIC = ["config", "config.d", "known_hosts*", "authorized_keys*", "allowed_signers", "*.pub", "agent"];
-
-/** Folders in which no secret is looked for. */
-const UNSEARCHED = [".git", "node_modules"];
 
 /** Programs and options that hand a `.env` to a process, and do not show it. */
 const LOADS_ENV = /^(source|\.|dotenv|dotenvx|env-cmd)$/;
 const ENV_OPTION = /^--env-?file/;
 
-/** Without one of these, ripgrep passes over dotfiles. */
-const SEARCHES_HIDDEN = /^-(\w*[ug.]|-(hidden|unrestricted|i?glob))/;
+export type Store = { readonly path: string; readonly users: string };
 
-type Store = { readonly path: string; readonly users: string };
-
-function storesOf({ home, secrets = [] }: Site): Store[] {
+export function storesOf({ home, secrets = [] }: Site): Store[] {
   return [
     ...Object.entries(STORES).flatMap(([users, names]) =>
       names.split(" ").map((name) => ({ path: join(home, name), users }))
@@ -62,12 +53,12 @@ export function isDotEnv(name: string): boolean {
   return /^\.env($|[.-])/i.test(name) && !/[.-](example|sample|template|dist|defaults|schema|tpl)($|\.)/i.test(name);
 }
 
-function isSshKey(path: string, { home }: Site): boolean {
+export function isSshKey(path: string, { home }: Site): boolean {
   const folder = join(home, ".ssh");
   return isWithin(path, folder) && !matchesAny(shortPath(path, folder).split("/")[0]!, SSH_PUBLIC);
 }
 
-function pathsIn(folder: string, disk: Disk): string[] {
+export function pathsIn(folder: string, disk: Disk): string[] {
   return disk.list(folder).map((name) => join(folder, name));
 }
 
@@ -90,70 +81,12 @@ export function secretOf({ mentions = [], verb, rest, forms }: CommandPart, rule
   return mentions.find((target) => isSecret(target, rules) && !(loads && isDotEnv(basename(target.path))))?.path;
 }
 
-/**
- * The paths that look empty to a jailed line. A store stays in sight of its own program, unless the line also runs
- * code that could be anything. A `.env` is hidden only from a search in a line that just reads, so that tests can load it.
- */
-export function hiddenPaths({ effect, parts }: Classification, rules: Rules, disk: Disk): string[] {
-  const { site, mode, secret_paths = [] } = rules;
-  if (!isGuarded(mode)) return [];
-  const programs = parts.every((part) => part.effect !== "run") ? parts.map(({ verb }) => verb[0]) : [];
-  const isUsed = (users: string): boolean => users.split(" ").some((name) => programs.includes(name));
-  const inside = (folder: string): string[] => pathsIn(folder, disk);
-  const envs = effect === "read" || effect === "scratch" ? parts.flatMap((part) => envsSearched(part, site, disk)) : [];
-  // To git, a file that is hidden has been emptied, and it would commit that.
-  const inProject = isUsed("git") ? [] : [...envs, ...secret_paths.flatMap((glob) => matchesOf(glob, site, disk))];
-  return [
-    ...storesOf(site).filter(({ users }) => !isUsed(users)).map(({ path }) => path),
-    ...isUsed(SSH_USERS) ? [] : inside(join(site.home, ".ssh")).filter((path) => isSshKey(path, site)),
-    ...inProject,
-  ].filter((path) => !isGrantedPath(path, rules, "secret"));
-}
-
-/** The paths at or under `path` that are wanted, down to `depth`. Links are not followed. */
-function walk(path: string, depth: number, isWanted: (path: string) => boolean, disk: Disk): string[] {
-  if (isWanted(path)) return [path];
-  const names = depth > 0 && disk.isDirectory(path) && disk.realPath(path) === path ? disk.list(path) : [];
-  return names.filter((name) => !UNSEARCHED.includes(name)).flatMap((name) =>
-    walk(join(path, name), depth - 1, isWanted, disk)
-  );
-}
-
-/** The `.env` files that a search would come across. To find them costs less than the search itself. */
-function envsSearched({ mentions = [], verb, rest }: CommandPart, site: Site, disk: Disk): string[] {
-  if (verb[0] === "rg" && !rest.some((word) => SEARCHES_HIDDEN.test(word))) return [];
-  const isEnv = (path: string): boolean => isDotEnv(basename(path)) && !disk.isDirectory(path);
-  return mentions.filter(({ path, kind }) => kind === "tree" && isOwnPlace(path, site)).flatMap(({ path }) =>
-    walk(path, Infinity, isEnv, disk)
-  );
-}
-
-function matchesOf(glob: string, site: Site, disk: Disk): string[] {
-  const depth = glob.includes("**") || !glob.includes("/") ? Infinity : glob.split("/").length;
-  const start = glob.includes("/") ? baseOf(glob, site) : site.project[0];
-  return walk(start, depth, (path) => touches({ path, kind: "file" }, [glob], site), disk);
-}
-
 /** What a tool that shows files would read. */
 export function readTargets(tool: string, input: unknown, locate: (path: string) => readonly string[]): Target[] {
   if (tool === "ls" || tool === "find") return [];
   const named = namedPaths(tool, input);
   if (tool !== "grep") return named.flatMap(locate).map((path) => ({ path, kind: "file" }));
   return (named.length > 0 ? named : ["."]).flatMap(locate).map((path) => ({ path, kind: "tree" }));
-}
-
-/** The result of the `grep` tool, which no jail holds, without its lines from secrets. Each line begins with its file. */
-export function withoutSecrets({ tool, reads = [] }: ToolCall, result: string, rules: Rules): string {
-  if (tool !== "grep" || !isGuarded(rules.mode)) return result;
-  const all = result.split("\n");
-  const filesOf = (line: string): string[] =>
-    [...line.matchAll(/([:-])\d+\1 /g)].slice(0, 3).map(({ index }) => line.slice(0, index));
-  const secret = [...new Set(all.flatMap(filesOf))].filter((file) =>
-    reads.some(({ path }) => basename(path) !== file && isSecret({ path: join(path, file), kind: "file" }, rules))
-  );
-  if (secret.length === 0) return result;
-  const kept = all.filter((line) => !filesOf(line).some((file) => secret.includes(file)));
-  return [...kept, `[Matches in ${listed(secret)} are left out, as they may be credentials.]`].join("\n");
 }
 
 /** The secrets that are links, as into a repository of dotfiles: each as it is named, and where it leads. */

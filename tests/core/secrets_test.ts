@@ -1,7 +1,8 @@
 /** Which reads ask, and what a jail hides. */
 import assert from "node:assert/strict";
 import { readGrants, writeGrants } from "../../core/guard/grants.ts";
-import { hiddenPaths, linkedSecrets, readTargets, withoutSecrets, withSecretNames } from "../../core/guard/secrets.ts";
+import { linkedSecrets, readTargets, withSecretNames } from "../../core/guard/secrets.ts";
+import { hiddenPaths, withoutSecrets } from "../../core/guard/hiding.ts";
 import { callOf, diskOf, judge, rulesFor, verdictOn } from "../support/verdicts.ts";
 import { SITE } from "../support/world.ts";
 
