@@ -56,7 +56,7 @@ export type Asking =
   | Underway & { readonly phase: "due" }
   | Underway & { readonly phase: "working"; readonly requests: number };
 
-/** A run, by phase. `machine.ts` has every way from one phase to another. */
+/** A run, by phase. `machine.ts` says what can happen in each. */
 export type Run =
   /** For the agent to end a turn that was under way. */
   | RunBase & { readonly phase: "waiting" }

@@ -19,7 +19,8 @@ import { BLUEPRINT_SCHEMA, completeBlueprint, MAX_BLUEPRINT_LENGTH } from "./blu
 import { catalogue } from "./catalogue.ts";
 import { paceOf } from "./claims.ts";
 import { checkpointText, checksOf } from "./loop.ts";
-import { drive, end } from "./machine.ts";
+import { drive } from "./machine.ts";
+import { end } from "./moves/leaving.ts";
 import { NO_OPTIONS } from "./options.ts";
 import { obstacle } from "./request.ts";
 import { loopIdOf } from "./run.ts";
