@@ -118,12 +118,17 @@ onAll(
   {},
   async (scratch, model) => {
     const pi = await scratch.start();
+    const images = [{ type: "image", mimeType: "image/png", data: PIXEL }];
     for (const message of ["plan: mend this", "/design-loop and this"]) {
       model.plays(say("I see it."));
-      await pi.send({ type: "prompt", message, images: [{ type: "image", mimeType: "image/png", data: PIXEL }] });
+      await pi.send({ type: "prompt", message, images });
       await pi.rest();
     }
-    assert.deepEqual(model.requests.map(imagesIn), [1, 2]);
+    await pi.say("/mode yolo");
+    model.plays(blueprint(), write("fixed"), checkpoint("done"));
+    await pi.send({ type: "prompt", message: `/run-loop ${CHECK} mend this`, images });
+    await pi.sees(/Loop 1 done/);
+    assert.deepEqual(model.requests.map(imagesIn), [1, 2, 3, 3, 3]);
   },
 );
 
