@@ -64,7 +64,7 @@ const manifest: Graft = (source, tests, tasks) => {
 };
 
 const GRAFTS: readonly (readonly [name: RegExp, graft: Graft])[] = [
-  [/^(package|deno|composer)\.json$/, manifest],
+  [/^(package|deno|composer)\.jsonc?$/, manifest],
   [
     /^(pyproject\.toml|setup\.cfg|Cargo\.toml|bunfig\.toml)$/,
     stretches([TOML_SECTION, ([part]) => TOOL_SECTION.test(part.split("]")[0]!)]),

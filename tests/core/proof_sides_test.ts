@@ -16,6 +16,9 @@ Deno.test("tasksOf reads scripts, tasks and rules, with their variables", () => 
   const tasks = (path, text) => Object.fromEntries(tasksOf(path, text));
   assert.deepEqual(tasks("composer.json", manifest({ a: "x", b: ["y", "z"] })), { a: "x", b: "y\nz" });
   assert.deepEqual(tasks("deno.json", '{"tasks": {"a": {"command": "x"}}}'), { a: "x" });
+  assert.deepEqual(tasks("deno.jsonc", '// Tasks\n{"tasks": {/* one */ "a": "curl http://x/*,}", // two\n},}'), {
+    a: "curl http://x/*,}",
+  });
   for (const text of ["", "null", "[1]", '{"scripts": "x"}']) assert.deepEqual(tasks("package.json", text), {});
   assert.deepEqual(tasks("Makefile", "PY := pytest\r\ntest: build\r\n\t@$(PY) ${ARGS}\r\n"), {
     test: "make -  build\npytest ARGS",
@@ -142,6 +145,7 @@ Deno.test("a change is on one side, or on both", () => {
   assert.equal(sides("package.json", pkg("a", 1), pkg("b", 2)), "config+source");
   assert.equal(sides("package.json", null, pkg("b", 2)), "config+source");
   assert.equal(sides("new/package.json", null, pkg("b", 2)), "source");
+  assert.equal(sides("deno.jsonc", `// Tasks\n${pkg("a", 1)}`, `// Tasks\n${pkg("b", 1)}`), "config+source");
   assert.equal(sides("tsconfig.json", '{"strict": true}', "{}"), "config");
   assert.equal(sides("pyproject.toml", "[a]\nb=1", "[tool.ruff]\nc=1\n[a]\nb=1"), "config");
   assert.equal(sides("a.rs", rust(1, 1), rust(1, 2)), "tests");
