@@ -31,8 +31,10 @@ export {
   type Grant,
   type Jail,
   type Rules,
+  type Secured,
   type Site,
   siteOf,
+  type Stake,
   type ToolCall,
   type Verdict,
 } from "./core/guard/rules.ts";

@@ -80,6 +80,7 @@ export interface CommandPart {
   readonly carries?: readonly string[];
 }
 
+/** What a `destroy` part puts at stake. */
 export type Risk = NonNullable<CommandPart["risk"]>;
 
 /** A command line, understood. */
@@ -116,6 +117,22 @@ export interface Place {
   readonly disk?: Disk;
   /** Asks for the `mentions` and `carries` of each part. */
   readonly mentions?: boolean;
+}
+
+/** One program as a line calls it. */
+export interface Invocation {
+  readonly text: string;
+  readonly words: readonly string[];
+  readonly stdin: string;
+  readonly cwd: readonly string[];
+  /** The variables that the line has set for it. */
+  readonly variables: ReadonlyMap<string, string>;
+  /** It is started in a way that may run other code too: by a runner, or with a telling variable. */
+  readonly opaque: boolean;
+  /** Another command reads its output. */
+  readonly isHeard: boolean;
+  /** The words of the runners that it is behind. */
+  readonly behind: readonly (readonly string[])[];
 }
 
 const RANK: Readonly<Record<CommandEffect, number>> = { read: 0, scratch: 1, run: 2, write: 3, destroy: 4 };

@@ -1,8 +1,7 @@
 /** What a `destroy` part puts at stake, and which of its words make it worse than its bare form. */
 import { dirname } from "../util/path.ts";
-import { type CommandPart, isBounded, type Place, type Risk, type Target } from "./command.ts";
+import { type CommandPart, type Invocation, isBounded, type Place, type Risk, type Target } from "./command.ts";
 import { isDiverting } from "./environment.ts";
-import type { Invocation } from "./interpreter.ts";
 import { type Args, has, isOneOf } from "./options.ts";
 import type { Program } from "./program.ts";
 import { type Finding, trees } from "./readers/reader.ts";

@@ -1,7 +1,7 @@
 /** The one interpreter of the program tables: from a simple command's words to what it does. */
 import { absolute, basename } from "../util/path.ts";
 import { changeOf, written } from "./changes.ts";
-import { type CommandPart, isBounded, type Place, type Risk, type Target, worse } from "./command.ts";
+import { type CommandPart, type Invocation, isBounded, type Place, type Risk, type Target, worse } from "./command.ts";
 import { type Step, withDanger } from "./danger.ts";
 import { type Args, has, hasExactly, readArgs, valuesOf } from "./options.ts";
 import { lookup, type Program } from "./program.ts";
@@ -11,21 +11,6 @@ import { files, type Finding } from "./readers/reader.ts";
 import { isLiteral, MAX_PATH } from "./targets.ts";
 import { ANY, FETCHED, isKnown, NAME, NUMBER, PATH, several } from "./unknown.ts";
 import { tellingWord } from "./verbs.ts";
-
-export interface Invocation {
-  readonly text: string;
-  readonly words: readonly string[];
-  readonly stdin: string;
-  readonly cwd: readonly string[];
-  /** The variables that the line has set for it. */
-  readonly variables: ReadonlyMap<string, string>;
-  /** It is started in a way that may run other code too: by a runner, or with a telling variable. */
-  readonly opaque: boolean;
-  /** Another command reads its output. */
-  readonly isHeard: boolean;
-  /** The words of the runners that it is behind. */
-  readonly behind: readonly (readonly string[])[];
-}
 
 export interface Outcome {
   readonly part: CommandPart;

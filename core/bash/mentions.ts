@@ -1,6 +1,6 @@
 /** Which files a command may read, and which of those a request may carry away. Used only with `Place.mentions`. */
-import type { CommandPart, Target } from "./command.ts";
-import type { Invocation, Outcome } from "./interpreter.ts";
+import type { CommandPart, Invocation, Target } from "./command.ts";
+import type { Outcome } from "./interpreter.ts";
 import { type Args, has, isOneOf } from "./options.ts";
 import { READING, type Reading } from "./programs/reading.ts";
 import { rootsOf } from "./readers/files.ts";

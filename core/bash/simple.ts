@@ -1,9 +1,9 @@
 /** One simple command: its assignments, its redirects, its program, and whatever that program runs in turn. */
 import { BUILTINS } from "./builtins.ts";
-import { isBounded, type Risk } from "./command.ts";
+import { type Invocation, isBounded, type Risk } from "./command.ts";
 import { isHarmless, isSteering } from "./environment.ts";
 import { arithmeticWord, expandInto, expandOne, joinParts, variable } from "./expansion.ts";
-import { enter, interpret, type Invocation, isProgram, type Outcome } from "./interpreter.ts";
+import { enter, interpret, isProgram, type Outcome } from "./interpreter.ts";
 import { inputPart, withMentions } from "./mentions.ts";
 import { forget } from "./scope.ts";
 import type { Shell } from "./shell.ts";

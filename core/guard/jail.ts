@@ -1,5 +1,4 @@
 /** The ways to confine a command, and what a jail is made of. */
-export { lastingFolders } from "./jail_caches.ts";
 
 /** How one command is confined. */
 export type Confinement =

@@ -8,6 +8,7 @@ import { snapshots } from "./snapshots.ts";
 import { history } from "./history.ts";
 import { jail } from "./jail.ts";
 import { proof } from "./proof.ts";
+import { records } from "./records.ts";
 import { reducers } from "./reducers.ts";
 
 const { values, positionals } = parseArgs({
@@ -27,6 +28,7 @@ const parts = {
   reducers,
   loading,
   features,
+  records,
   snapshots,
   jail,
   proof: () => proof(values),

@@ -1,7 +1,7 @@
 /** The guard's finer decisions: rules, paths, tools, and answers that come late. */
 import assert from "node:assert/strict";
 import { namedPaths, namedTargets } from "../../core/guard/file_tools.ts";
-import { lastingFolders } from "../../core/guard/jail.ts";
+import { lastingFolders } from "../../core/guard/jail_caches.ts";
 import { protectedPathsOf } from "../../core/guard/protection.ts";
 import { callOf, diskOf, judge, rulesFor, verdictOn } from "../support/verdicts.ts";
 import { JAIL, looping, planned, SITE, World, writing } from "../support/world.ts";

@@ -1,6 +1,6 @@
 /** What each confinement opens, hides and throws away on a made-up machine, and how a jail is built from that. */
 import assert from "node:assert/strict";
-import { lastingFolders } from "../../core/guard/jail.ts";
+import { lastingFolders } from "../../core/guard/jail_caches.ts";
 import { cacheCandidates, cacheFolders, fateOf } from "../../core/guard/jail_caches.ts";
 import { layoutOf } from "../../core/guard/jail_layout.ts";
 import { bubblewrap } from "../../core/guard/jail_linux.ts";
