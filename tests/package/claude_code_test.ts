@@ -65,6 +65,14 @@ inProject("the project's root holds after a cd, and the settings are protected",
   ], [0, 0, "deny", "deny", "deny", "deny", "deny", "deny"]);
 });
 
+inProject("with no snapshot to take it back, auto mode destroys nothing", (_scratch, judge) => {
+  assert.deepEqual(["rm -r src", "git reset --hard", "npm test"].map((command) => judge("auto", "Bash", { command })), [
+    "deny",
+    "deny",
+    0,
+  ]);
+});
+
 inProject("bad input, or a missing deno, blocks the call", (scratch, judge) => {
   assert.equal(judge("code", "Bash", undefined), 2);
   scratch.env.PATH = scratch.home;

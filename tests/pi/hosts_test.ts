@@ -97,6 +97,20 @@ for (const [how, run] of Object.entries(ATTACHING)) {
   });
 }
 
+onHosts(
+  "the user's words are told from a pipe, wherever they stand on the command line",
+  { hosts: [NEW] },
+  async (scratch, model) => {
+    for (
+      const args of [["-p", "-ns", "Why?"], ["-p", "-na", "Why?"], ["-p", "--", "-v fails"], ["-p", "--- a/x fails"]]
+    ) {
+      model.plays(write("src/add.js", FIXED), say("No."));
+      await scratch.run(["--agent-mode", "ask", ...args], { input: "build: go" });
+      assert.deepEqual([scratch.read("src/add.js"), model.script], [BROKEN, []], args.join(" "));
+    }
+  },
+);
+
 const imagesIn = (request) => JSON.stringify(request).match(/"type":"image_url"/g)?.length ?? 0;
 
 onAll(
