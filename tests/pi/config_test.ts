@@ -90,7 +90,7 @@ onHosts("a loop runs the project's accepted checks once each, and the agent cann
   pi.answers.push(/Accept/);
   await pi.say("/mode reload");
   await pi.tries(bash("node drop.js"));
-  assert.match(pi.dialogs.at(-1).message, /^checks: .* → \[\]/m);
+  assert.match(pi.dialogs.at(-1).title, /^checks: .* → \[\]/m);
   await pi.quit();
   scratch.model.plays(save(), write("src/add.js", FIXED), checkpoint("done"));
   const { code, stderr } = await scratch.run(["-p", "/loop-run --max 1 fix add"]);
