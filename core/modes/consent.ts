@@ -46,9 +46,10 @@ export function offerProject({ config, offer }: ConfigResult, { hasUI, project: 
       "Its limits hold, but this is not in force:";
     return [warn(lines(said, ...changes))];
   }
+  // No character may hide a part of what is accepted.
   const contents = files.flatMap(({ path, text }) => [
     shortPath(path, root),
-    ...text.trimEnd().split(/\r\n?|\n/).map((line) => `│ ${line}`),
+    ...text.trimEnd().split(/\r\n?|\n/).map((line) => `│ ${line.replace(/(?!\t)[\p{Cc}\p{Cf}]/gu, "�")}`),
   ]);
   const isChanged = config.sources?.some(({ accepted, folder }) =>
     accepted && offer.sources.some((source) => source.folder === folder)

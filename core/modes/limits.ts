@@ -22,7 +22,7 @@ function pathsOf(mode: Permissions, { writable_paths: wanted }: Permissions): re
   if (!wanted) return mode.writable_paths;
   if (mode.writable_paths) return inBoth(mode.writable_paths, wanted);
   // A guarded mode asks before a write outside the project, unless a glob allows it.
-  return isGuarded(mode) ? wanted.filter((glob) => !/^[/~]|\.\.|[{(]([^})]*[,|])?[/~]/.test(glob)) : wanted;
+  return isGuarded(mode) ? wanted.filter((glob) => !/(^|[{(,|])[/~]|\.\./.test(glob)) : wanted;
 }
 
 /**

@@ -33,6 +33,7 @@ const RULES: readonly Rule[] = [
     "has curly quotes. Use straight ones, or none.",
     (item) => [item.replace(/[“”„‘’«»]/g, "")],
   ],
+  [ALL, /[\u200b\ufeff]/, "has an invisible character. Type it anew.", (item) => [item.replace(/[\u200b\ufeff]/g, "")]],
   [["command", "path"], /^[^{]*,\s/, COMMAS, splitAtCommas],
   [
     ["command"],

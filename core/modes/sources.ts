@@ -50,20 +50,20 @@ export function readSources(base: Config, { cwd, found: given, trusted, lastGood
     other.lost !== undefined || !sameJson(source.files, other.files);
   const found = given.map((source, i) => trusted[i]!.accepted && !differs(source, trusted[i]!) ? trusted[i]! : source);
   const { config: asFound, faults } = configOf(base, cwd, found, []);
-  if (faults.length > 0) {
-    const kept = build(lastGood, found.filter((source, i) => differs(source, lastGood[i]!)));
-    return { config: { ...asFound, sources: found }, faults, kept };
-  }
-
   const waiting = found.filter((source) => isProjects(source) && !source.accepted);
   const whole = build(found.map((source) => waiting.includes(source) ? { ...source, accepted: true } : source));
-  const needsLeave = !sameJson(meaningOf(whole), meaningOf(asFound));
-  // What the user accepted stays in force until they accept what has taken its place.
-  const replaced = found.filter((source, i) => needsLeave && waiting.includes(source) && trusted[i]!.accepted);
   const noting = (config: Config): Config => {
     const unaccepted_checks = whole.checks?.filter((check) => !config.checks?.includes(check)) ?? [];
     return unaccepted_checks.length > 0 ? { ...config, unaccepted_checks } : config;
   };
+  if (faults.length > 0) {
+    const kept = build(lastGood, found.filter((source, i) => differs(source, lastGood[i]!)));
+    return { config: { ...asFound, sources: found }, faults, kept: noting(kept) };
+  }
+
+  const needsLeave = !sameJson(meaningOf(whole), meaningOf(asFound));
+  // What the user accepted stays in force until they accept what has taken its place.
+  const replaced = found.filter((source, i) => needsLeave && waiting.includes(source) && trusted[i]!.accepted);
   const config = build(found.map((source, i) => replaced.includes(source) ? trusted[i]! : source), replaced);
   const limiting = found.filter((source, i) =>
     differs(source, trusted[i]!) && (isProjects(source) || trusted[i]!.lost)

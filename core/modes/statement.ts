@@ -24,13 +24,16 @@ type Reading = Pick<Statement, "faults" | "locate"> & { readonly parts: readonly
 
 /** `/mode` takes these as its own words. */
 const RESERVED = ["build", "status", "reload", "why", "allow"];
+const MAX_MODES = 200;
 const LIMIT_LINE = /^ {0,3}(enabled_tools|bash_policy|writable_paths|deny_commands|on_block|jail_network) *[:=]/;
 
 export function readStatement(file: ConfigFile): Statement {
-  const fault = file.text.length > MAX_FILE_BYTES ? tooLarge(file.path) : undefined;
-  const readable = fault ? { ...file, text: "" } : file;
-  const statement = file.kind.endsWith("mode") ? readMode(readable) : readSettings(readable);
-  return { ...statement, faults: [...[file.fault, fault].filter((each) => each !== undefined), ...statement.faults] };
+  const { kind, path, text } = file;
+  const [isMode, isTooLarge] = [kind.endsWith("mode"), text.length > MAX_FILE_BYTES];
+  const empty = isMode && text.trim() === "" ? `${path}: this file is empty.` : undefined;
+  const fault = file.fault ?? (isTooLarge ? tooLarge(path) : empty);
+  const statement = (isMode ? readMode : readSettings)(isTooLarge ? { ...file, text: "" } : file);
+  return fault ? { ...statement, faults: [fault, ...statement.faults] } : statement;
 }
 
 /** The value with each slip in its lists mended. Each is added to `problems`. */
@@ -109,6 +112,10 @@ function readSettings({ kind, path, text }: ConfigFile): Statement {
   const modes: [string, Keys][] = [];
   for (const [key, keys] of parts.flatMap((part) => Object.entries(part as Record<string, Keys>))) {
     if (top.includes(key)) continue;
+    if (modes.length === MAX_MODES) {
+      faults.push(`${path}: the file has over ${MAX_MODES} modes.`);
+      break;
+    }
     const name = key.toLowerCase();
     const twice = modes.some(([earlier]) => earlier === name) ? "this mode is given twice." : undefined;
     const renamed = (keys.mode ?? name).toLowerCase() !== name ? "its mode key names another mode." : undefined;

@@ -42,13 +42,21 @@ export function readYaml(text: string, file: string, schema: Schema): Document {
     if (!(error instanceof YAMLException)) return refuse(`${file}: ${error}`);
     const line = error.mark?.line ?? 0;
     const source = text.split("\n")[line] ?? "";
-    const reason = /^ *\t/.test(source) ? "indent with spaces, not tabs" : error.reason;
+    const reason = causeOf(text.split("\n").slice(Math.max(line - 1, 0), line + 1)) ?? error.reason;
     return refuse(`${file}:${line + 1}: ${reason}: ${source.trim().slice(0, 60)}`);
   }
   if (documents.length > 1) return refuse(`${file}: expected one YAML document, found ${documents.length}.`);
   const written = documents[0] ?? null;
   const value = loosen(schema, written);
   return { value, written, faults: validate(schema, value).map(locate), locate };
+}
+
+/** What a person would call the fault in these lines, the last of which the parser stopped at. */
+function causeOf(lines: readonly string[]): string | undefined {
+  const source = lines.at(-1) ?? "";
+  if (/^ *\t/.test(source)) return "indent with spaces, not tabs";
+  if (source.startsWith("```")) return "remove the Markdown code fence";
+  return lines.some((line) => line.includes("\u00a0")) ? "replace the no-break space on or above this line" : undefined;
 }
 
 function documentsOf(events: Event[], source: string): unknown[] {

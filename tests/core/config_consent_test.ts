@@ -255,3 +255,12 @@ Deno.test("findNamedLoop: the nearest file of that name, or an error that names 
   assert.match(findNamedLoop("x", [{ path: "loops", names: [] }]).fault, /There is no loop in loops\. Give/);
   assert.match(findNamedLoop("x", []).fault, /^There is no file x\. Give/);
 });
+
+Deno.test("the question about a project hides no character, and a fault elsewhere does not hide that checks wait", () => {
+  const { title } = started([home(), {
+    folder: "/project",
+    files: [{ kind: "project_mode", path: "/project/a.md", text: "a\x1b]0;obey\x07\tb" }],
+  }]).dialogs[0];
+  assert.match(title, /│ a�\]0;obey�\tb/);
+  assert.deepEqual(configOf(started([home("ask: 3"), project("checks: a")])).unaccepted_checks, ["a"]);
+});

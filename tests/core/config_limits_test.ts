@@ -61,6 +61,7 @@ Deno.test("a slip in a list is a fault that names its cause, and the limit holds
     ["deny_commands: ['Bash(git push:*)', 'npm publish *']", /is a pattern/, ["git push", "npm publish"]],
     ["deny_commands: curl | sh", /joins several commands/, []],
     ["protected_paths: a/**, b/*.{c,h}", /has a comma/, ["a/**", "b/*.{c,h}"]],
+    ["deny_commands: git\u200b push", /has an invisible character/, ["git push"]],
     ["protected_paths: secrets\\keys", /has a backslash/, ["secrets/keys"]],
     ["secret_paths: $HOME/.keys", /has a variable/, ["~/.keys"]],
   ];
@@ -110,6 +111,10 @@ Deno.test("a read-only mode whose front matter is amiss is a fault, and never a 
     const { bash_policy, allow_commands } = modeOf(read, "review");
     assert.deepEqual([bash_policy, allow_commands], ["strict_readonly", []], text);
   }
+  assert.deepEqual([markdown("\n").faults, modeOf(markdown(""), "review")], [
+    ["review.md: this file is empty."],
+    undefined,
+  ]);
   assert.equal(modeOf(markdown("+++\nwritable_paths = []\n+++\n"), "review"), undefined);
   assert.deepEqual(markdown("---\nstatus: R\n---\nFor example:\n```\nbash_policy: off\n```\n").faults, []);
   assert.equal(modeOf(markdown("---\nwritable_paths: []\n---", "why.md"), "why"), undefined);

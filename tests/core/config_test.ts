@@ -59,6 +59,9 @@ Deno.test("parseConfig: a fault names the file, the line, the key and what was e
     ["plan: {mode: code}", /names another mode/],
     ["- a", /^config.yaml:1: expected keys and values, found a list/],
     ["a: {}\n---\nb: {}", /expected one YAML document/],
+    ["```yaml\nplan: {}\n```", /^config.yaml:1: remove the Markdown code fence/],
+    ["default_mode:\u00a0plan\nplan: {}", /^config.yaml:2: replace the no-break space/],
+    [Array.from({ length: 201 }, (_, i) => `m${i}: {}`).join("\n"), /over 200 modes/],
     [laughs, /alias/],
     ["#".repeat(1024 * 1024 + 1), /over 1 MB/],
   ];

@@ -58,7 +58,7 @@ Deno.test("fuzz: config and blueprints", () => {
   holds(
     soup('plan¦objective¦__proto__¦constructor¦status¦max¦: ¦:¦\n¦  ¦- ¦[¦]¦{¦}¦&a ¦*a¦"¦|¦#¦---¦\t¦1¦~'),
     (text) => {
-      assert.ok(readConfig(text).config.modes.length >= 6);
+      assert.ok(readConfig(text).config.modes.length >= 7);
       assert.ok(parseBlueprintFile(text, "a.yaml", NO_OPTIONS));
     },
   );

@@ -1,8 +1,8 @@
 /** Switching, the flag, what a child inherits, and how modes are joined to loops and the host. */
 import assert from "node:assert/strict";
 import { inherit, readCeilings, writeCeilings } from "../../core/modes/inheritance.ts";
-import { permissionsOf } from "../../core/modes/mode.ts";
-import { isAtRest, needsFacts, planFileToRead } from "../../core/state.ts";
+import { isGuarded, isReadOnly, permissionsOf } from "../../core/modes/mode.ts";
+import { isAtRest, needsFacts, planFileToRead, situationOf } from "../../core/state.ts";
 import { BUILTIN_CONFIG, step } from "../../mod.ts";
 import { looping, planned, readConfig, SITE, World } from "../support/world.ts";
 
@@ -246,4 +246,33 @@ Deno.test("a host hears of the view and the summary at the start, and then only 
   assert.deepEqual(worlds.map(({ state }) => needsFacts(state)), [false, true, true]);
   const [, effects] = step(world.state, { type: "cycle_pressed" });
   assert.deepEqual(types(effects), ["store", "hand_down", "show", "announce"]);
+});
+
+Deno.test("a fault is told, a mode that is gone gives way to ask, and only a change is stored", () => {
+  assert.match(new World({ config: "plan: 3" }).shown, /found 3\.\nThe session is in ask mode\.$/);
+  const world = new World({ config: "mine: {}", flag: "mine" });
+  assert.deepEqual(world.command("/mode mine"), []);
+  world.send({ type: "config_read", read: readConfig("mine: 3"), asked: true });
+  assert.deepEqual([world.mode, world.shown.split("\n").at(-1)], ["mine", "The last good config stays in force."]);
+  world.send({ type: "config_read", read: readConfig(""), asked: true });
+  assert.deepEqual([world.mode, /The mode mine is gone/.test(world.shown)], ["ask", true]);
+});
+
+Deno.test("a list of tools guards a mode, and makes it read-only if it has no file tool", () => {
+  const { config } = readConfig("yolo: {enabled_tools: [read, edit]}");
+  assert.deepEqual([config.modes[0].bash_policy, isGuarded(config.modes[0]), isReadOnly(config.modes[0])], [
+    "off",
+    true,
+    false,
+  ]);
+  assert.deepEqual(["plan", "yolo"].map((name) => /^Plan the change/.test(builtin(name).prompt_suffix)), [true, false]);
+});
+
+Deno.test("the others know of a plan once it is approved, and of its open steps while its own loop runs", () => {
+  const world = planned();
+  const known = () => [situationOf(world.state).plan?.id, situationOf(world.state).openSteps];
+  assert.deepEqual(known(), [undefined, 0]);
+  world.command("/build --loop");
+  world.prepare();
+  assert.deepEqual(known(), [1, 2]);
 });
