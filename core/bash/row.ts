@@ -102,6 +102,7 @@ export type ReaderName =
   | "python"
   | "remove"
   | "rsync"
+  | "rtk"
   | "script"
   | "sed"
   | "shell"

@@ -132,3 +132,7 @@ Deno.test("carries: the files whose content may be in a request", () => {
     'cat ~/a | sort "$b"': "",
   });
 });
+
+Deno.test("mentions: rtk's own readers name what they read", () => {
+  mentions({ "rtk read .env": ".env", "rtk grep a": "./", "rtk grep a lib": "lib/" });
+});

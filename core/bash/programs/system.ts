@@ -73,7 +73,7 @@ export const SYSTEM: Table = {
   "builtin nohup setsid busybox unbuffer chronic": { wraps: 0 },
   caffeinate: { wraps: 0, takes: "-t -w" },
   parallel: { reader: "parallel", wraps: 0, takes: "-j --jobs -P -n -N -L -a --arg-file -d --colsep --halt --timeout" },
-  rtk: { is: "run", sub: { "proxy err test summary": RUNNER }, otherwise: RUNNER },
+  rtk: { reader: "rtk", wraps: 0 },
   "entr ssh-agent proxychains torsocks fakeroot unshare sandbox-exec": { ...RUNNER, takes: "-f -p" },
   "op doppler infisical dotenvx devbox": {
     sub: { run: { ...RUNNER, takes: "-f --env-file -c --config -p --project" } },

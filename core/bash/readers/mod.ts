@@ -5,7 +5,7 @@ import { dd, fd, find, mktemp, packer, pdftotext, remove, rsync, tar, zip } from
 import { gitCheckout, gitClean, gitConfig } from "./git.ts";
 import { curl, forgeApi, httpie, wget } from "./http.ts";
 import type { Reader } from "./reader.ts";
-import { env, interpreter, parallel, python, script, shell, sysctl, task, tmux, xargs } from "./runners.ts";
+import { env, interpreter, parallel, python, rtk, script, shell, sysctl, task, tmux, xargs } from "./runners.ts";
 import { sed } from "./sed.ts";
 import { sql, sqlite } from "./sql.ts";
 
@@ -29,6 +29,7 @@ export const READERS: Readonly<Record<ReaderName, Reader>> = {
   python,
   remove,
   rsync,
+  rtk,
   script,
   sed,
   shell,

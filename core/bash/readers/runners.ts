@@ -48,6 +48,17 @@ export function script({ args }: Call): Finding {
   return { script: args.operands.join(" ") };
 }
 
+/** rtk runs a program and shortens its output. Its other subcommands pick a tool of the project's, or are its own. */
+export function rtk({ args: { operands } }: Call): Finding {
+  const [name = "", ...rest] = operands;
+  if (/^(git|gh|ls|tree|find|diff|curl|docker|kubectl)$/.test(name)) return { commands: [operands] };
+  if (name === "grep") return { commands: [["rg", ...rest]] };
+  if (/^(read|json|log)$/.test(name)) return { commands: [["cat", ...rest]] };
+  if (name === "proxy" && rest.length > 0) return { commands: [rest] };
+  if (/^(err|test|summary)$/.test(name)) return { script: rest.join(" ") };
+  return { effect: "run", commands: name === "" ? [] : [operands] };
+}
+
 /** Code cannot be judged from its text. Code straight off the network is a danger whatever it says. */
 export function interpreter({ args, stdin }: Call): Finding {
   const inline = valuesOf(args, ["-c", "-e", "-E", "-p", "-r", "--eval", "--print"]);
