@@ -32,6 +32,8 @@ export abstract class Shell {
   isHeard = false;
   /** The output of the last process substitution. */
   piped = "";
+  /** Counts the directory entries that were looked at to follow a search. */
+  entriesSeen = 0;
   private depth = 0;
   private work = 0;
 

@@ -1,11 +1,12 @@
 /** One simple command: its assignments, its redirects, its program, and whatever that program runs in turn. */
 import { BUILTINS } from "./builtins.ts";
-import { type Invocation, isBounded, type Risk } from "./command.ts";
+import { type CommandPart, type Invocation, isBounded, type Risk, type Target } from "./command.ts";
 import { isHarmless, isSteering } from "./environment.ts";
 import { arithmeticWord, expandInto, expandOne, joinParts, variable } from "./expansion.ts";
 import { enter, interpret, isProgram, type Outcome } from "./interpreter.ts";
 import { inputPart, withMentions } from "./mentions.ts";
 import { forget } from "./scope.ts";
+import { removedByFind } from "./search.ts";
 import type { Shell } from "./shell.ts";
 import { type Assignment, type Command, type Redirection, Refusal } from "./syntax.ts";
 import { assess, isStream } from "./targets.ts";
@@ -110,7 +111,8 @@ function assigned(shell: Shell, { name, value, index, append, text }: Assignment
 function invoke(shell: Shell, call: Invocation): string {
   const outcome = interpret(call, shell.place);
   const { finding } = outcome;
-  const part = shell.place.mentions ? withMentions(shell, call, outcome) : outcome.part;
+  const removed = removedByFind(shell, call, outcome);
+  const part = narrowed(shell.place.mentions ? withMentions(shell, call, outcome) : outcome.part, removed);
   const commands = finding.commands ?? NO_COMMANDS;
   // A runner such as `npx` is no part of its own: what it runs is the part, and it is opaque.
   const isRunner = commands.length > 0 && part.effect === "run";
@@ -124,9 +126,14 @@ function invoke(shell: Shell, call: Invocation): string {
   const output = invokeInner(shell, call, outcome, isRunner);
   for (let i = first; i < shell.parts.length; i++) {
     const inner = shell.parts[i]!;
-    if (inner.risk) shell.parts[i] = { ...inner, risk: riskBehind(outcome, inner.risk) };
+    if (inner.risk) shell.parts[i] = narrowed({ ...inner, risk: riskBehind(outcome, inner.risk) }, removed);
   }
   return output;
+}
+
+/** The part that does a `find`'s removing, with what the search would match as its targets. */
+function narrowed(part: CommandPart, removed: readonly Target[] | undefined): CommandPart {
+  return removed && part.effect === "destroy" ? { ...part, targets: removed, risk: "files" } : part;
 }
 
 /** Behind `sudo` or in a container, a command's own risk is not what is at stake. */
