@@ -189,6 +189,29 @@ onHosts(
   },
 );
 
+onHosts("a second Pi does not take what the first one's agent writes in a turn that is still running", {
+  files: { "loosen.js": LOOSEN },
+}, async (scratch, model) => {
+  const [first, idle] = [await scratch.start(), await scratch.start()];
+  await first.type("Go on", bash("node loosen.js"), hang());
+  await until(() => model.script.length === 0, () => "the second request");
+  await idle.say("/mode reload");
+  for (const pi of [idle, await start(scratch, [])]) {
+    assert.deepEqual([asked(pi).length, await mayTouch(pi)], [1, false]);
+  }
+});
+
+onHosts("if no record can be written, that is said once, and a refusal still holds in the session", {
+  files: { "loosen.js": LOOSEN },
+  home: { ".pi/agent/gearbox": "A file, where the folder should be." },
+}, async (scratch) => {
+  const pi = await scratch.start();
+  await pi.tries(bash("node loosen.js"));
+  await pi.say("/mode reload");
+  assert.deepEqual([asked(pi).length, await mayTouch(pi)], [2, false]);
+  assert.equal(pi.shown.match(/cannot be recorded/g).length, 1);
+});
+
 onHosts("a denial holds beside a misspelt key, in curly quotes, and in a file named Config.yaml", {
   files: { [CONFIG]: "deny_commands: [touch a]\nprotcted_paths: [x]\n" },
   home: { ".pi/modes/Config.yaml": "deny_commands: [“touch b”]\nyolo:\n  deny_commands: touch c, touch d\n" },
