@@ -37,6 +37,8 @@ export function status(
     row("Denied commands", [...mode.deny_commands, ...config.deny_commands]),
     row("Protected paths", config.protected_paths),
     row("Secret paths", config.secret_paths),
+    row("Checks", config.checks ?? []),
+    row("Checks not yet accepted", config.unaccepted_checks ?? []),
     row("Limits inherited from", setup.ceilings.map((rules) => rules.mode.mode)),
     `Grants: ${
       listed(

@@ -141,13 +141,13 @@ export function nextPrompt(loop: Loop): string {
   );
 }
 
-function designNotice({ options: { checks, fresh, aim }, startedAt }: RunBase): Notice {
+function designNotice({ options: { checks, projectChecks = [], fresh, aim }, startedAt }: RunBase): Notice {
   const text = lines(
     `[Loop design] ${LOOP_INSTRUCTIONS}`,
     fresh
       ? "Each iteration will see the blueprint, the user's words, the checkpoints and the checks' output, and nothing of this conversation. Put what you learn now in the blueprint."
       : "The iterations will see this conversation until it is compacted, and the blueprint always.",
-    bullets("The user's own checks, which will be run besides yours", checks),
+    bullets("The user's own checks, which will be run besides yours", [...new Set([...checks, ...projectChecks])]),
     aim &&
       `The loop will ${aim.direction} the number that \`${aim.command}\` prints. Checks need only show that nothing breaks.`,
   );

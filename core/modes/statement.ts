@@ -2,12 +2,13 @@
 import { MAX_FILE_BYTES, tooLarge } from "../util/file_limit.ts";
 import { basename } from "../util/path.ts";
 import { isRecord, loosen, type Problem, type Schema, soundPart } from "../util/schema.ts";
-import { didYouMean, oneLine } from "../util/text.ts";
+import { didYouMean, nearest, oneLine } from "../util/text.ts";
 import { readYaml, salvageYaml } from "../util/yaml.ts";
 import { splitFrontMatter } from "./front_matter.ts";
 import { MODE_SCHEMA, PROJECT_SCHEMA, USER_SCHEMA } from "./keys.ts";
 import type { Config, ConfigFile, Mode } from "./mode.ts";
 import { slipIn } from "./slips.ts";
+import { MODE_FILES } from "./texts.ts";
 
 export type Keys = Partial<Mode>;
 
@@ -119,12 +120,20 @@ function readSettings({ kind, path, text }: ConfigFile): Statement {
     const name = key.toLowerCase();
     const twice = modes.some(([earlier]) => earlier === name) ? "this mode is given twice." : undefined;
     const renamed = (keys.mode ?? name).toLowerCase() !== name ? "its mode key names another mode." : undefined;
-    const fault = nameFault(name) ?? twice ?? renamed;
+    const fault = nameFault(name) ?? twice ?? renamed ?? misspelling(name, keys);
     if (fault && found.length === 0) faults.push(locate({ path: [key], message: fault }));
     if (!nameFault(name)) modes.push([name, keys]);
   }
   const settings = parts.map((part) => Object.fromEntries(Object.entries(part).filter(([key]) => top.includes(key))));
   return { settings, modes, faults, locate };
+}
+
+/** Limits under a slip of a built-in mode's name would make a new mode, and leave the one that was meant as it is. */
+function misspelling(name: string, keys: Keys): string | undefined {
+  const meant = nearest(name, Object.keys(MODE_FILES), 1);
+  const isNewMode = keys.mode ?? keys.description ?? keys.prompt_suffix ?? keys.enabled_tools;
+  if (!meant || meant === name || isNewMode) return undefined;
+  return `there is no such mode. Did you mean ${meant}? For a new mode, add "mode: ${name}".`;
 }
 
 function nameFault(name: string): string | undefined {

@@ -109,3 +109,20 @@ Deno.test("completeMode: modes and the words of /mode", () => {
   const values = (prefix) => completeMode(BUILTIN_CONFIG, prefix).map(({ value }) => value);
   assert.deepEqual([values("a"), values("plan"), values("").length], [["ask", "arch", "auto", "allow"], [], 12]);
 });
+
+Deno.test("parseConfig: a slip in a built-in mode's name is a fault, unless a new mode is plainly meant", () => {
+  const faults = [
+    "plna:\n  on_block: deny",
+    "task:\n  mode: task",
+    "task:\n  enabled_tools: read",
+    "plan:\n  on_block: deny",
+    "mine:\n  on_block: deny",
+  ].map((text) => readConfig(text).faults);
+  assert.deepEqual(faults, [
+    ['config.yaml:1: plna: there is no such mode. Did you mean plan? For a new mode, add "mode: plna".'],
+    [],
+    [],
+    [],
+    [],
+  ]);
+});
