@@ -89,7 +89,7 @@ export class SmallHost {
       const { stdout, stderr, status } = spawnSync("bash", ["-c", command], { cwd: this.cwd, encoding: "utf8" });
       result = { text: stdout + stderr, failed: status !== 0 };
     } else result = await this.runtime.callTool(tool, input);
-    const { before, after } = await this.runtime.finished(id, result.failed === true);
-    return { ...result, text: [before, result.text, after].filter(Boolean).join("\n") };
+    const { before, after, instead } = await this.runtime.finished(id, result.failed === true, undefined, result.text);
+    return { ...result, text: [before, instead ?? result.text, after].filter(Boolean).join("\n") };
   }
 }

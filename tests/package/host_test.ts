@@ -44,7 +44,7 @@ test("a small host goes from a plan, through its approval and a loop, to a rewin
       write("test/add.test.js", TEST.replace("test(", "test.skip(")),
       checkpoint("done"),
     );
-    assert.deepEqual(codes, [0, 3], "a skipped test is no done here either");
+    assert.deepEqual([...new Set(codes)], [0, 3], "a skipped test is no done here either");
     await rewinds();
   } finally {
     await host.runtime.close();

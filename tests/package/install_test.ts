@@ -1,6 +1,6 @@
 /** Every way of installing, from a copy of the checkout, each followed by a plan that blocks an edit and a loop that passes. */
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
@@ -182,7 +182,8 @@ onHosts(
     const wrong: number = effect;
     console.log(typed);`,
     );
-    sh(scratch.dir, NODE, join(ROOT, "node_modules/typescript/bin/tsc"), "use.ts", "--strict", "--module", "nodenext");
+    const tsc = [join(ROOT, "node_modules/typescript/bin/tsc"), "use.ts", "--strict", "--module", "nodenext"];
+    assert.equal(spawnSync(NODE, tsc, { cwd: scratch.dir, encoding: "utf8" }).stdout, "");
     assert.equal(sh(scratch.dir, NODE, "use.js"), "false\ndestroy");
     assert.match(
       scratch.read("node_modules/pi-gearbox/dist/THIRD_PARTY_LICENSES.txt"),
