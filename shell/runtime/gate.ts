@@ -8,12 +8,8 @@ import { FILE_TOOLS } from "../../core/modes/mode.ts";
 import { needsFacts, screened } from "../../core/state.ts";
 import { DISK, realPath } from "./disk.ts";
 import type { Performer } from "./performers.ts";
+import type { Admission } from "./ports.ts";
 import type { Commands, Enclosure } from "./workspace/commands.ts";
-
-/** A call may run, maybe with another command in the place of the model's, or it is refused for a reason. */
-export type Admission =
-  | { readonly allowed: true; readonly command?: string }
-  | { readonly allowed: false; readonly reason: string };
 
 const MAX_OUTPUT = 4000;
 

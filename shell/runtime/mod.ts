@@ -9,8 +9,7 @@
 import type { Line } from "../../core/markdown/types.ts";
 
 export { Runtime } from "./runtime.ts";
-export type { Admission } from "./gate.ts";
-export type { AgentPort, Host, StorePort, UiPort } from "./ports.ts";
+export type { Admission, AgentPort, Host, StorePort, UiPort } from "./ports.ts";
 export { DISK, expandHome, realPath } from "./disk.ts";
 export { type ProveRequest, proveWork } from "./proof/standalone.ts";
 

@@ -93,3 +93,8 @@ export interface Host {
   /** The config of the session that this one replaces, so that a change of permissions since then is confirmed. */
   readonly previous?: Config;
 }
+
+/** A call may run, maybe with another command in the place of the model's, or it is refused for a reason. */
+export type Admission =
+  | { readonly allowed: true; readonly command?: string }
+  | { readonly allowed: false; readonly reason: string };

@@ -6,9 +6,9 @@ import type { Input, MessageRef } from "../../core/protocol/input.ts";
 import { tidyInput, TOOLS } from "../../core/protocol/tools.ts";
 import type { State } from "../../core/state.ts";
 import type { Driver } from "./driver.ts";
-import { type Admission, Gate } from "./gate.ts";
+import { Gate } from "./gate.ts";
 import { Performer } from "./performers.ts";
-import type { Host } from "./ports.ts";
+import type { Admission, Host } from "./ports.ts";
 import { findSetup } from "./setup.ts";
 
 /** Modes, plans and loops for one session of one host. */
