@@ -18,29 +18,27 @@ async function toolTime(pi, reply) {
 
 async function tools(scratch, pi) {
   const bare = await scratch.start([], { load: false });
+  const jailed = [
+    ["plan", "bash: a script", bash("node --version -e 1"), 25],
+    ["plan", "bash: a script that writes", bash("perl -e 'open F, \">x\"'"), 25],
+    ["auto", "bash: a script", bash("node --version -e 1"), 25],
+    ["auto", "bash: rm -r, after a snapshot", bash("mkdir -p old && rm -r old")],
+    ["code", "bash: grep -r, with secrets hidden", bash("grep -rl nowhere . | head -1")],
+  ];
   const calls = [
     ["yolo", "bash: a read", bash("cat README.md | head -1")],
     ["plan", "read", call("read", { path: "README.md" })],
-    ["plan", "bash: a read", bash("cat README.md | head -1")],
-    ...lacking(["jail"]) ? [] : [["plan", "bash: jailed", bash("node --version -e 1")], [
-      "plan",
-      "bash: jailed, and it writes",
-      bash("perl -e 'open F, \">x\"'"),
-    ]],
+    ["plan", "bash: a read", bash("cat README.md | head -1"), 15],
+    ...lacking(["jail"]) ? [] : jailed,
     ["code", "write", write("notes.md")],
     ["arch", "write", write("notes.md")],
   ];
-  for (const [mode, name, reply] of calls) {
+  for (const [mode, name, reply, limit] of calls) {
     await pi.say(`/mode ${mode}`);
     const first = await toolTime(pi, reply);
     const [ours, theirs] = await inTurns(ROUNDS, () => toolTime(pi, reply), () => toolTime(bare, reply));
-    const isJailed = name.includes("jailed");
-    row(
-      `${mode}, ${name}`,
-      `${ours.toFixed(1)} / ${theirs.toFixed(1)} ms; first ${first.toFixed(0)} ms`,
-      isJailed ? "≤ +25 ms" : "",
-      isJailed ? ours - theirs <= 25 : undefined,
-    );
+    const times = `${ours.toFixed(1)} / ${theirs.toFixed(1)} ms; first ${first.toFixed(0)} ms`;
+    row(`${mode}, ${name}`, times, limit ? `≤ +${limit} ms` : "", limit && ours - theirs <= limit);
   }
   await bare.quit();
 }
@@ -80,6 +78,10 @@ async function commands(scratch, pi) {
   show("pi-gearbox prove, on the same work", await timed(proving));
   pi.answers.push(true);
   show("/loop-accept", await shown("/loop-accept", /you accepted its findings/));
+  scratch.write("PLAN.md", "# Notes\n\n- [ ] Write notes.md\n");
+  const start = performance.now();
+  await pi.say("/build PLAN.md", () => (last = performance.now(), say("Later.")));
+  show("/build PLAN.md, to its first request", last - start);
   let n = 0;
   const quick = [
     "/mode code",
