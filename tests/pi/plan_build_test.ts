@@ -38,7 +38,7 @@ onHosts(
     await pi.say("Mend it", fix(), say("Mended."));
     assert.match(model.news(-2), /the plan's tests were run[^]*✗ node --test/);
     await pi.sees(/The plan's tests pass, and that is proved/);
-    assert.equal(pi.widget("plan"), undefined);
+    await until(() => pi.widget("plan") === undefined);
 
     await pi.say("/plan wait", submit({ goal: "Wait", steps: ["Wait"], tests: ["sleep 50"] }), say("There."));
     await pi.say("go", tick(1), say("Done."));

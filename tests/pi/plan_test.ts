@@ -49,7 +49,7 @@ onHosts(
     );
     await pi.tries(tick(2));
     await pi.sees(/3 of 3 steps done/);
-    assert.equal(pi.widget("plan"), undefined);
+    await until(() => pi.widget("plan") === undefined);
   },
 );
 
