@@ -22,16 +22,18 @@ async function tools(scratch, pi) {
     ["plan", "bash: a script", bash("node --version -e 1"), 25],
     ["plan", "bash: a script that writes", bash("perl -e 'open F, \">x\"'"), 25],
     ["auto", "bash: a script", bash("node --version -e 1"), 25],
-    ["auto", "bash: rm -r, after a snapshot", bash("mkdir -p old && rm -r old")],
     ["code", "bash: grep -r, with secrets hidden", bash("grep -rl nowhere . | head -1")],
+    // From its first point on, a session takes a snapshot whenever a turn starts, which the turn's first tool waits for.
+    ["auto", "bash: rm -r, after a snapshot", bash("mkdir -p old && rm -r old")],
+    ["auto", "write, as a turn's first tool", write("notes.md")],
   ];
   const calls = [
     ["yolo", "bash: a read", bash("cat README.md | head -1")],
     ["plan", "read", call("read", { path: "README.md" })],
     ["plan", "bash: a read", bash("cat README.md | head -1"), 15],
-    ...lacking(["jail"]) ? [] : jailed,
     ["code", "write", write("notes.md")],
     ["arch", "write", write("notes.md")],
+    ...lacking(["jail"]) ? [] : jailed,
   ];
   for (const [mode, name, reply, limit] of calls) {
     await pi.say(`/mode ${mode}`);
@@ -126,7 +128,8 @@ export async function features() {
     const files = Array.from({ length: count - 5 }, (_, i) => [`lib/${i % 50}/${i % 1000}/file${i}.txt`, `${i}\n`]);
     const scratch = new Scratch(host, { files: Object.fromEntries(files) });
     try {
-      // Git rereads files that are as new as its index, which no real repository's are.
+      // A real repository's objects are packed, and its files are older than its index.
+      scratch.git("repack", "-adq");
       await sleep(1100);
       scratch.git("status");
       const pi = await scratch.start();
