@@ -25,9 +25,14 @@ export function hiddenPaths({ effect, parts }: Classification, rules: Rules, dis
   const programs = parts.every((part) => part.effect !== "run") ? parts.map(({ verb }) => verb[0]) : [];
   const isUsed = (users: string): boolean => users.split(" ").some((name) => programs.includes(name));
   const inside = (folder: string): string[] => pathsIn(folder, disk);
-  const envs = effect === "read" || effect === "scratch" ? parts.flatMap((part) => envsSearched(part, site, disk)) : [];
-  // To git, a file that is hidden has been emptied, and it would commit that.
-  const inProject = isUsed("git") ? [] : [...envs, ...secret_paths.flatMap((glob) => matchesOf(glob, site, disk))];
+  const searches = effect === "read" || effect === "scratch"
+    ? parts.filter(({ verb, mentions = [] }) => verb[0] !== "git" && mentions.some(({ kind }) => kind === "tree"))
+    : [];
+  // To git, a file that is hidden has been emptied, and it would commit that. A line that only reads cannot.
+  const inProject = isUsed("git") && searches.length === 0 ? [] : [
+    ...searches.flatMap((part) => envsSearched(part, site, disk)),
+    ...secret_paths.flatMap((glob) => matchesOf(glob, site, disk)),
+  ];
   return [
     ...storesOf(site).filter(({ users }) => !isUsed(users)).map(({ path }) => path),
     ...isUsed(SSH_USERS) ? [] : inside(join(site.home, ".ssh")).filter((path) => isSshKey(path, site)),

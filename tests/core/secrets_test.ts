@@ -108,6 +108,7 @@ Deno.test("a jail hides each store from all but its own program, and a .env from
     ["grep -r x . > /tmp/a", "xxxxxx"],
     ["grep -r x web py /", "xxxx-x"],
     ["git diff", "--xx--"],
+    ["git status && grep -r x .", "--xxxx"],
     ["git fetch", "--xx--"],
     ["git fetch && npm test", "xxxx--"],
     ["cd web && npm ci", "xx-x--"],

@@ -51,7 +51,7 @@ for (const mode of ["plan", "auto", "code"]) {
 
       const [example, search, loaded] = await pi.tries(
         call("read", { path: ".env.example" }),
-        bash("grep -r -e KEY= -e pem ."),
+        bash("git status -s && grep -r -e KEY= -e pem ."),
         bash("node load.js"),
       );
       assert.deepEqual([example, search, loaded].map(({ text }) => /KEY=example|loaded 13/.test(text)), [
