@@ -1,9 +1,8 @@
 /** The example hooks, run from the example settings as Claude Code runs them: by a shell, with JSON on standard input. */
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { OLD, ROOT, test } from "../support/machine.ts";
+import { OLD, ROOT, runWithInput, test } from "../support/machine.ts";
 import { FIXED, Scratch, TEST } from "../support/scratch.ts";
 
 const { PreToolUse: [BEFORE], Stop: [STOP] } =
@@ -14,11 +13,9 @@ function inProject(name, body) {
     const scratch = new Scratch(OLD);
     scratch.env.PATH = `${dirname(Deno.execPath())}:${scratch.env.PATH}`;
     const run = (command, input) =>
-      spawnSync("/bin/sh", ["-c", command.replace("/path/to/pi-gearbox", ROOT)], {
+      runWithInput("/bin/sh", ["-c", command.replace("/path/to/pi-gearbox", ROOT)], { cwd: scratch.cwd, ...input }, {
         cwd: scratch.cwd,
         env: { ...scratch.env, CLAUDE_PROJECT_DIR: scratch.dir },
-        input: JSON.stringify({ cwd: scratch.cwd, ...input }),
-        encoding: "utf8",
       });
     const judge = (mode, tool_name, tool_input) => {
       if (!new RegExp(BEFORE.matcher).test(tool_name)) return "unseen";

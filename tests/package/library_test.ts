@@ -1,21 +1,17 @@
 /** The worked example, the purity rule, and the session of format 1 that must always open. */
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
 import plugin from "../../tools/lint_plugin.ts";
-import { ROOT } from "../support/machine.ts";
+import { ROOT, runWithInput } from "../support/machine.ts";
 import { say } from "../support/model.ts";
 import { onHosts } from "../support/scratch.ts";
 
 Deno.test("the Claude Code hook denies what the mode would block", () => {
   const hook = (mode, tool_name, tool_input) => {
     const args = ["run", "--allow-env=HOME", join(ROOT, "examples/claude_code_hook.ts"), mode];
-    const { stdout, status } = spawnSync(Deno.execPath(), args, {
-      input: JSON.stringify({ cwd: "/project", tool_name, tool_input }),
-      encoding: "utf8",
-    });
+    const { stdout, status } = runWithInput(Deno.execPath(), args, { cwd: "/project", tool_name, tool_input });
     return stdout ? JSON.parse(stdout).hookSpecificOutput.permissionDecision : status;
   };
   assert.deepEqual(

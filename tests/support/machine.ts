@@ -73,3 +73,12 @@ export async function until(condition, describe = () => String(condition), patie
 export function isRunning(word) {
   return execFileSync("ps", ["-eww", "-o", "args"], { encoding: "utf8" }).includes(word);
 }
+
+/** Gives a program JSON on its input. The shell writes it, as Deno loses the exit code of a child that does not read. */
+export function runWithInput(program, args, input, options) {
+  const script = 'printf %s "$0" 2>/dev/null | "$@"';
+  return spawnSync("/bin/sh", ["-c", script, JSON.stringify(input), program, ...args], {
+    encoding: "utf8",
+    ...options,
+  });
+}

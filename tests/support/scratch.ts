@@ -153,7 +153,7 @@ export class Scratch {
     for (const stream of ["stdout", "stderr"]) {
       child[stream].setEncoding("utf8").on("data", (text) => result[stream] += text);
     }
-    child.stdin.end(options?.input);
+    child.stdin.on("error", () => {}).end(options?.input);
     const timer = setTimeout(() => child.kill("SIGKILL"), 120_000);
     return new Promise((resolve) => child.on("close", (code) => (clearTimeout(timer), resolve({ ...result, code }))));
   }
