@@ -1,11 +1,14 @@
 /** The whole state, and what is derived from it. */
 import { type ApprovalState, INITIAL_APPROVAL, isPending, latestId, openPlan } from "./approval/state.ts";
 import { planWidget } from "./approval/wording.ts";
-import type { Classification, Disk } from "./bash/command.ts";
+import type { Disk } from "./bash/command.ts";
 import { type DialogsState, INITIAL_DIALOGS } from "./dialogs/reducer.ts";
-import { hiddenPaths, withoutSecrets } from "./guard/hiding.ts";
+import { hiddenPaths, secretsSearched } from "./guard/hiding.ts";
+import type { Environment } from "./guard/jail.ts";
 import { mayChange } from "./guard/paths.ts";
 import type { Rules, ToolCall } from "./guard/rules.ts";
+import { withoutSecrets } from "./guard/screening.ts";
+import { withSecretNames } from "./guard/secrets.ts";
 import { type GuardState, INITIAL_GUARD, rulesOf } from "./guard/state.ts";
 import { hasLimits } from "./guard/verdict.ts";
 import { statusOf } from "./loop/catalogue.ts";
@@ -85,14 +88,23 @@ export function needsFacts(state: State): boolean {
   return ceilingsOf(state).some(hasLimits);
 }
 
+/** A call, with what the disk tells of the secrets that it would read. */
+export function withSecrets(state: State, given: ToolCall, disk: Disk): ToolCall {
+  const call = withSecretNames(given, state.session.setup, disk);
+  const { command } = call;
+  return command
+    ? { ...call, searched: ceilingsOf(state).flatMap((rules) => secretsSearched(command, rules, disk)) }
+    : call;
+}
+
 /** The paths that look empty to a jailed command. */
-export function hiddenFrom(state: State, command: Classification, disk: Disk): string[] {
-  return [...new Set(ceilingsOf(state).flatMap((rules) => hiddenPaths(command, rules, disk)))];
+export function hiddenFrom(state: State, call: ToolCall, disk: Disk): string[] {
+  return [...new Set(ceilingsOf(state).flatMap((rules) => hiddenPaths(call, rules, disk)))];
 }
 
 /** A tool's result as the model may see it. */
-export function screened(state: State, call: ToolCall, result: string): string {
-  return ceilingsOf(state).reduce((text, rules) => withoutSecrets(call, text, rules), result);
+export function screened(state: State, call: ToolCall, result: string, env: Environment): string {
+  return ceilingsOf(state).reduce((text, rules) => withoutSecrets(call, text, rules, env), result);
 }
 
 /** Whether nothing is under way that a process with no UI must stay for. */

@@ -4,7 +4,7 @@
  */
 import { type Classification, type CommandEffect, type Place, worse } from "./command.ts";
 import { arithmetic, arithmeticWord, expandInto, expandOne } from "./expansion.ts";
-import { noteNames } from "./mentions.ts";
+import { FILE, noteNames } from "./mentions.ts";
 import { forget, merge, type Scope } from "./scope.ts";
 import { Shell } from "./shell.ts";
 import { IMPURE_FUNCTION, PURE_FUNCTION, redirect, simpleCommand } from "./simple.ts";
@@ -178,7 +178,7 @@ class Walker extends Shell {
         for (const word of node.wordlist ?? []) expandInto(values, this, word);
         const value = values.length > 0 ? values.reduce(either) : "";
         const name = node.name.text;
-        noteNames(this, values, "file");
+        noteNames(this, values, FILE);
         this.assign(name, value, `for ${name}`);
         return this.repeat(node, () => (this.assign(name, value, `for ${name}`), this.block(node.body)));
       }

@@ -12,6 +12,11 @@ export interface Target {
   readonly path: string;
   /** A `folder` is only created. A `tree` is changed with all that is under it. */
   readonly kind: "file" | "folder" | "tree";
+  /**
+   * For a `tree` that is read: globs for the names of its files. The last that matches a name decides, and one that
+   * begins with `!` leaves the file out. A file that matches none is read.
+   */
+  readonly names?: readonly string[];
 }
 
 /** What a part needs that a jail cuts off: other machines, a server on this one, or its sockets and processes. */
@@ -144,6 +149,10 @@ export function isEffect(name: string): name is CommandEffect {
 /** Whether a risk promises that the harm stays in known bounds, so that it may be claimed only when that is certain. */
 export function isBounded(risk: Risk | undefined): boolean {
   return risk === "files" || risk === "worktree" || risk === "project_install";
+}
+
+export function onlyReads({ effect }: Classification): boolean {
+  return effect === "read" || effect === "scratch";
 }
 
 export function worse(a: CommandEffect, b: CommandEffect): CommandEffect {

@@ -1,6 +1,7 @@
 /** Which files a command may read, and which of those a request may carry away. Used only with `Place.mentions`. */
 import type { CommandPart, Invocation, Target } from "./command.ts";
 import type { Outcome } from "./interpreter.ts";
+import { namesTaken } from "./name_filters.ts";
 import { type Args, has, isOneOf } from "./options.ts";
 import { READING, type Reading } from "./programs/reading.ts";
 import { rootsOf } from "./readers/files.ts";
@@ -17,29 +18,36 @@ const ATTACHED = /^(?:[^=@]*=?@|[^=]*=<|fileb?:\/\/)([^;]+)/;
 const KEYED = /^[^=:]*[=:](?!\/\/)(.+)/;
 const URL = /^(?!file)\w+:\/\//;
 
+/** How a path is read. */
+type Read = Omit<Target, "path">;
+const TREE: Read = { kind: "tree" };
+export const FILE: Read = { kind: "file" };
+
 /** Notes names that an unknown word may hold later: those that a loop goes through, or a program lists. */
-export function noteNames(shell: Shell, words: readonly string[], kind: Target["kind"], cwd = shell.scope.cwd): void {
+export function noteNames(shell: Shell, words: readonly string[], as: Read, cwd = shell.scope.cwd): void {
   if (!shell.place.mentions) return;
-  for (const word of words) for (const target of resolve(shell, word, kind, cwd)) shell.listed.push(target);
+  for (const word of words) for (const target of resolve(shell, word, as, cwd)) shell.listed.push(target);
 }
 
 /** Adds a part for reading that is no program's own: a redirect from a file, or a call of a function. */
 export function inputPart(shell: Shell, text: string, words: readonly string[]): void {
-  const mentions = mention(shell, words, "file", shell.scope.cwd);
+  const mentions = mention(shell, words, FILE, shell.scope.cwd);
   if (mentions.length > 0) shell.parts.push({ text, effect: "read", forms: [], verb: [], rest: [], mentions });
 }
 
 export function withMentions(shell: Shell, call: Invocation, outcome: Outcome): CommandPart {
   const { part, steps, cwd, finding } = outcome;
   const row = ROWS.get(part.verb.slice(0, 2).join(" ")) ?? ROWS.get(part.verb[0]!);
-  const words = wordsRead(row ?? {}, outcome, call.stdin !== "");
+  const words = wordsRead(shell, row ?? {}, outcome, call.stdin !== "");
   const { args } = steps.at(-1)!;
   const recurses = holds(row?.trees, args);
   const isListing = holds(row?.lists, args) && !finding.commands?.length;
-  if (isListing && call.isHeard) noteNames(shell, words, "tree", cwd);
+  const names = recurses || isListing ? namesTaken(part, args) : [];
+  const tree = names.length > 0 ? { ...TREE, names } : TREE;
+  if (isListing && call.isHeard) noteNames(shell, words, tree, cwd);
   // An archive or a file of patterns may be named from where the command started, and not from its `-C`.
   const from = [...new Set([...cwd, ...call.cwd])];
-  const mentions = isListing ? [] : mention(shell, words, recurses ? "tree" : "file", row?.trees ? cwd : from);
+  const mentions = isListing ? [] : mention(shell, words, recurses ? tree : FILE, row?.trees ? cwd : from);
 
   const isRequest = part.reach === "network" || part.reach === "loopback" || part.risk === "service";
   // The operands of a mere query are names on the server, unless its row knows better.
@@ -57,7 +65,7 @@ function holds(when: true | string | undefined, args: Args): boolean {
 }
 
 /** The words, and the stretches of words, that may be files to read. */
-function wordsRead(row: Reading, { part, steps, finding }: Outcome, hasInput: boolean): string[] {
+function wordsRead(shell: Shell, row: Reading, { part, steps, finding }: Outcome, hasInput: boolean): string[] {
   if (row.operands === "roots") return rootsOf(part.rest);
   const { args } = steps.at(-1)!;
   const words: string[] = [];
@@ -82,29 +90,36 @@ function wordsRead(row: Reading, { part, steps, finding }: Outcome, hasInput: bo
   const keepsLast = row.operands !== "sources" || has(args, ["-t", "--target-directory"]);
   for (const word of keepsLast ? operands : operands.slice(0, -1)) take(word, row.operands !== "none");
   const startsHere = row.orHere === "always" || (row.orHere === "without input" && !hasInput);
-  return operands.length === 0 && startsHere && holds(row.trees, args) ? [...words, "."] : words;
+  const mayBeHere = operands.length === 0 ||
+    (shell.listed.length === 0 && operands.some((word) => !isKnown(word.slice(0, 1))));
+  return mayBeHere && startsHere && holds(row.trees, args) ? [...words, "."] : words;
 }
 
-function mention(shell: Shell, words: readonly string[], kind: Target["kind"], cwd: readonly string[]): Target[] {
+function mention(shell: Shell, words: readonly string[], as: Read, cwd: readonly string[]): Target[] {
   const found = new Map<string, Target>();
   const guessed = words.every(isKnown) ? [] : shell.listed;
   shell.spend(guessed.length);
-  for (const target of [...words.flatMap((word) => resolve(shell, word, kind, cwd)), ...guessed]) {
-    if (found.get(target.path)?.kind !== "tree") found.set(target.path, kind === "tree" ? { ...target, kind } : target);
-    shell.read.add(target.path);
+  // A search reads a file that it is given by name, whatever names it passes over in a folder.
+  const given = as.kind === "tree" ? guessed.map(({ path }) => ({ path, ...TREE })) : guessed;
+  for (const target of [...words.flatMap((word) => resolve(shell, word, as, cwd)), ...given]) {
+    const { path, kind, names } = target;
+    const before = found.get(path);
+    if (before?.kind !== "tree") found.set(path, target);
+    else if (kind === "tree" && names !== before.names) found.set(path, { path, kind });
+    shell.read.add(path);
   }
   return [...found.values()];
 }
 
 /** What a word may name. Of a word that is partly unknown, that is the folder before the gap and the name after it. */
-function resolve(shell: Shell, word: string, kind: Target["kind"], cwd: readonly string[]): Target[] {
+function resolve(shell: Shell, word: string, as: Read, cwd: readonly string[]): Target[] {
   const { place } = shell;
   if (word === "" || word === "-" || word.length > MAX_PATH || isStream(word)) return [];
   if (mayLeaveFolder(word)) {
     const stretches = fillUnknown(word, "\0").split("\0");
     const folder = stretches[0]!.replace(/[^/]*$/, "");
     const name = stretches.at(-1)!.replace(/^[^/]*\/?/, "");
-    return folder ? resolve(shell, folder, "tree", cwd) : resolve(shell, name, kind, cwd);
+    return folder ? resolve(shell, folder, TREE, cwd) : resolve(shell, name, as, cwd);
   }
   const glob = fillUnknown(word, "*");
   const paths = glob.startsWith("/") ? [glob] : cwd.map((from) => `${isKnown(from) ? from : place.cwd}/${glob}`);
@@ -112,6 +127,6 @@ function resolve(shell: Shell, word: string, kind: Target["kind"], cwd: readonly
     const found = locate(path, place.disk);
     // A glob that cannot be followed could be anything under its folder.
     const under = found ? [] : locate(path.replace(/[^/]*[*?[].*/s, ""), place.disk) ?? [];
-    return found?.map((path) => ({ path, kind })) ?? under.map((path) => ({ path, kind: "tree" }));
+    return found?.map((path) => ({ path, ...as })) ?? under.map((path) => ({ path, ...TREE }));
   });
 }

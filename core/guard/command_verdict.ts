@@ -1,13 +1,13 @@
 /** The verdict on a shell command: on each of its parts, and then on where the whole line runs. */
-import type { Classification, CommandPart } from "../bash/command.ts";
+import { type Classification, type CommandPart, onlyReads } from "../bash/command.ts";
 import { isGuarded, isWorking } from "../modes/mode.ts";
-import { oneLine } from "../util/text.ts";
+import { listed, oneLine } from "../util/text.ts";
 import { type Block, block, protection, secrecy, shown, trespass } from "./block.ts";
 import { denialOf, grantFor, isAllowed } from "./command_rules.ts";
 import { isOwnPlace, isWritable } from "./paths.ts";
 import { POLICY } from "./policy.ts";
 import type { Jail, Rules, Secured, ToolCall, Verdict } from "./rules.ts";
-import { secretOf } from "./secrets.ts";
+import { isSecret, secretOf } from "./secrets.ts";
 import { lossOf, stakesOf } from "./stakes.ts";
 import { ADVICE, describeRisk } from "./wording.ts";
 
@@ -30,11 +30,21 @@ export function underJail(rules: Rules, jail: Jail): Rules {
     : rules;
 }
 
-export function judgeCommand({ command, secured }: ToolCall, rules: Rules, jail: Jail): Verdict {
+export function judgeCommand({ command, searched = [], secured }: ToolCall, rules: Rules, jail: Jail): Verdict {
   if (!command || command.effect === "unparsed") {
     const fault = `the command cannot be checked (${command?.reason ?? "it is missing"})`;
     return block(rules, fault, "Write it more simply.", { appeal: "final" });
   }
+  const verdict = judgeParts(command, rules, jail, secured);
+  const seen = searched.filter(({ path, shownBy }) => shownBy && isSecret({ path, kind: "file" }, rules));
+  const isHidden = verdict.type === "jail" && onlyReads(command);
+  if (seen.length === 0 || isHidden || (verdict.type === "block" && verdict.appeal === "final")) return verdict;
+  const names = listed([...new Set(seen.map(({ path }) => shown(path, rules)))], 5);
+  const fault = `${quoted({ text: seen[0]!.shownBy! })} would also search ${names}, which may hold credentials`;
+  return block(rules, fault, ADVICE.search(jail.kind !== "none" && !onlyReads(command)), { appeal: "split" });
+}
+
+function judgeParts(command: Classification, rules: Rules, jail: Jail, secured?: Secured): Verdict {
   const { parts } = command;
   const needs = parts.map((part) => needOf(part, rules));
   const blocks = needs.filter((need) => typeof need === "object");
@@ -71,10 +81,6 @@ export function judgeUsersCheck(command: Classification | undefined, rules: Rule
 function split(inside: CommandPart, outside: CommandPart, rules: Rules): Block {
   const fault = `${quoted(inside)} must run in the jail, and ${quoted(outside)} cannot`;
   return block(rules, fault, ADVICE.split(rules.site), { appeal: "split" });
-}
-
-function onlyReads({ effect }: Classification): boolean {
-  return effect === "read" || effect === "scratch";
 }
 
 function cannotBeJailed({ parts }: Classification, jail: Jail): boolean {
@@ -120,7 +126,7 @@ function contain(
   return refusals[0] ?? verdict;
 }
 
-function quoted({ text }: CommandPart): string {
+function quoted({ text }: Pick<CommandPart, "text">): string {
   return `\`${oneLine(text, 120)}\``;
 }
 

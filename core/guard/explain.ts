@@ -1,5 +1,4 @@
 /** The answers to `/mode status` and `/mode why`. */
-import type { Classification } from "../bash/command.ts";
 import { isReadOnly } from "../modes/mode.ts";
 import type { EventOf, Situation } from "../reducer.ts";
 import { lines, listed, oneLine } from "../util/text.ts";
@@ -55,12 +54,16 @@ export function status(
 const OUTCOMES = { allow: "allowed", jail: "runs in the jail", watch: "runs under watch" } as const;
 const NEEDS = { nothing: "allow", outside: "allow", jailed: "jail", contained: "jail", watched: "watch" } as const;
 
-export function why(state: GuardState, command: Classification, situation: Situation): string {
-  const verdict = judge(state, { tool: "bash", command }, situation);
-  const rules = underJail(rulesOf(state, situation), state.jail!);
+export function why(
+  state: GuardState,
+  { command, searched, jail }: EventOf<"command_classified">,
+  situation: Situation,
+): string {
+  const verdict = judge({ ...state, jail }, { tool: "bash", command, searched }, situation);
+  const rules = underJail(rulesOf(state, situation), jail);
   const parts = command.parts.slice(0, 40).map((part) => {
     const need = needOf(part, rules);
-    const unjailed = need === "jailed" && state.jail?.kind === "none";
+    const unjailed = need === "jailed" && jail.kind === "none";
     const action = typeof need === "object"
       ? "block"
       : !unjailed

@@ -1,9 +1,9 @@
-/** Keeps secrets from the calls that do not name them: in the jail, and in the results of the `grep` tool. */
-import type { Classification, CommandPart, Disk } from "../bash/command.ts";
+/** Keeps secrets from the calls that do not name them: finds what a search would meet, and what a jail hides. */
+import { type Classification, type Disk, onlyReads } from "../bash/command.ts";
 import { isGuarded } from "../modes/mode.ts";
-import { basename, join } from "../util/path.ts";
-import { listed } from "../util/text.ts";
-import { baseOf, isGrantedPath, isOwnPlace, touches } from "./paths.ts";
+import { matchesAny } from "../util/glob.ts";
+import { basename, isWithin, join } from "../util/path.ts";
+import { baseOf, isGrantedPath, touches } from "./paths.ts";
 import type { Rules, Site, ToolCall } from "./rules.ts";
 import { isDotEnv, isSecret, isSshKey, pathsIn, storesOf } from "./secrets.ts";
 
@@ -12,32 +12,51 @@ const SSH_USERS = "git gh ssh ssh-add ssh-keygen scp sftp rsync";
 /** Folders in which no secret is looked for. */
 const UNSEARCHED = [".git", "node_modules"];
 
-/** Without one of these, ripgrep passes over dotfiles. */
-const SEARCHES_HIDDEN = /^-(\w*[ug.]|-(hidden|unrestricted|i?glob))/;
-
 /**
  * The paths that look empty to a jailed line. A store stays in sight of its own program, unless the line also runs
  * code that could be anything. A `.env` is hidden only from a search in a line that just reads, so that tests can load it.
  */
-export function hiddenPaths({ effect, parts }: Classification, rules: Rules, disk: Disk): string[] {
+export function hiddenPaths({ command, searched = [] }: ToolCall, rules: Rules, disk: Disk): string[] {
   const { site, mode, secret_paths = [] } = rules;
-  if (!isGuarded(mode)) return [];
-  const programs = parts.every((part) => part.effect !== "run") ? parts.map(({ verb }) => verb[0]) : [];
+  if (!command || !isGuarded(mode)) return [];
+  const programs = command.parts.every((part) => part.effect !== "run") ? command.parts.map(({ verb }) => verb[0]) : [];
   const isUsed = (users: string): boolean => users.split(" ").some((name) => programs.includes(name));
-  const inside = (folder: string): string[] => pathsIn(folder, disk);
-  const searches = effect === "read" || effect === "scratch"
-    ? parts.filter(({ verb, mentions = [] }) => verb[0] !== "git" && mentions.some(({ kind }) => kind === "tree"))
-    : [];
-  // To git, a file that is hidden has been emptied, and it would commit that. A line that only reads cannot.
-  const inProject = isUsed("git") && searches.length === 0 ? [] : [
-    ...searches.flatMap((part) => envsSearched(part, site, disk)),
-    ...secret_paths.flatMap((glob) => matchesOf(glob, site, disk)),
-  ];
   return [
     ...storesOf(site).filter(({ users }) => !isUsed(users)).map(({ path }) => path),
-    ...isUsed(SSH_USERS) ? [] : inside(join(site.home, ".ssh")).filter((path) => isSshKey(path, site)),
-    ...inProject,
+    ...isUsed(SSH_USERS) ? [] : pathsIn(join(site.home, ".ssh"), disk).filter((path) => isSshKey(path, site)),
+    // To git, a file that is hidden has been emptied, and it would commit that. A line that only reads cannot.
+    ...isUsed("git") ? [] : secret_paths.flatMap((glob) => matchesOf(glob, site, disk)),
+    ...onlyReads(command) ? searched.map(({ path }) => path) : [],
   ].filter((path) => !isGrantedPath(path, rules, "secret"));
+}
+
+/** The secrets that a line's searches would come across. To find them costs less than the search itself. */
+export function secretsSearched(command: Classification, rules: Rules, disk: Disk): NonNullable<ToolCall["searched"]> {
+  const { site, mode, secret_paths = [] } = rules;
+  if (!isGuarded(mode)) return [];
+  const searches = command.parts.filter(({ effect, verb }) =>
+    (effect === "read" || onlyReads(command)) && (verb[0] !== "git" || verb[1] === "grep")
+  );
+  // A folder that is itself a secret is asked about.
+  const trees = searches.flatMap((part) =>
+    (part.mentions ?? []).filter((each) => each.kind === "tree" && !isSecret(each, rules)).map((tree) => ({
+      part,
+      tree,
+    }))
+  );
+  const named = trees.length > 0 ? secret_paths.flatMap((glob) => matchesOf(glob, site, disk)) : [];
+  const isEnv = (path: string): boolean => isDotEnv(basename(path)) && !disk.isDirectory(path);
+  return trees.flatMap(({ part, tree: { path: folder, names = [] } }) => {
+    const isTaken = (path: string): boolean =>
+      disk.isDirectory(path) ||
+      !names.findLast((glob) => matchesAny(basename(path), [glob.replace(/^!/, "")]))?.startsWith("!");
+    const envs = names.includes("!.*") && names.every((glob) => glob.startsWith("!"))
+      ? []
+      : walk(folder, Infinity, isEnv, disk);
+    return [...envs, ...named.filter((path) => isWithin(path, folder))].filter(isTaken).map((path) =>
+      part.effect === "read" ? { path, shownBy: part.text } : { path }
+    );
+  });
 }
 
 /** The paths at or under `path` that are wanted, down to `depth`. Links are not followed. */
@@ -49,31 +68,8 @@ function walk(path: string, depth: number, isWanted: (path: string) => boolean, 
   );
 }
 
-/** The `.env` files that a search would come across. To find them costs less than the search itself. */
-function envsSearched({ mentions = [], verb, rest }: CommandPart, site: Site, disk: Disk): string[] {
-  if (verb[0] === "rg" && !rest.some((word) => SEARCHES_HIDDEN.test(word))) return [];
-  const isEnv = (path: string): boolean => isDotEnv(basename(path)) && !disk.isDirectory(path);
-  return mentions.filter(({ path, kind }) => kind === "tree" && isOwnPlace(path, site)).flatMap(({ path }) =>
-    walk(path, Infinity, isEnv, disk)
-  );
-}
-
 function matchesOf(glob: string, site: Site, disk: Disk): string[] {
   const depth = glob.includes("**") || !glob.includes("/") ? Infinity : glob.split("/").length;
   const start = glob.includes("/") ? baseOf(glob, site) : site.project[0];
   return walk(start, depth, (path) => touches({ path, kind: "file" }, [glob], site), disk);
-}
-
-/** The result of the `grep` tool, which no jail holds, without its lines from secrets. Each line begins with its file. */
-export function withoutSecrets({ tool, reads = [] }: ToolCall, result: string, rules: Rules): string {
-  if (tool !== "grep" || !isGuarded(rules.mode)) return result;
-  const all = result.split("\n");
-  const filesOf = (line: string): string[] =>
-    [...line.matchAll(/([:-])\d+\1 /g)].slice(0, 3).map(({ index }) => line.slice(0, index));
-  const secret = [...new Set(all.flatMap(filesOf))].filter((file) =>
-    reads.some(({ path }) => basename(path) !== file && isSecret({ path: join(path, file), kind: "file" }, rules))
-  );
-  if (secret.length === 0) return result;
-  const kept = all.filter((line) => !filesOf(line).some((file) => secret.includes(file)));
-  return [...kept, `[Matches in ${listed(secret)} are left out, as they may be credentials.]`].join("\n");
 }

@@ -67,11 +67,7 @@ export const GUARD = {
   tool_finished: annotate,
 
   status_gathered: (state, input, situation) => [state, [inform(status(state, input, situation))]],
-  command_classified: (
-    state,
-    { command, jail },
-    situation,
-  ) => [state, [inform(why({ ...state, jail }, command, situation))]],
+  command_classified: (state, input, situation) => [state, [inform(why(state, input, situation))]],
 } satisfies Handlers<GuardState>;
 
 /** Judges tool calls, asks the user about blocks, and annotates results. */

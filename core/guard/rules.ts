@@ -31,6 +31,8 @@ export type ToolCall = {
   readonly paths?: readonly Target[];
   /** For the tools that show what is in files. */
   readonly reads?: readonly Target[];
+  /** For `bash`: the secrets that its searches would come across, each with the part that would show it, if one would. */
+  readonly searched?: readonly { readonly path: string; readonly shownBy?: string }[];
   /** For a call whose verdict had `stakes`, once the snapshot for it has been taken. */
   readonly secured?: Secured;
   /** The tool only reads, or only reaches other tools whose calls come through the gate. */

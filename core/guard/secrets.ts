@@ -90,7 +90,7 @@ export function readTargets(tool: string, input: unknown, locate: (path: string)
 }
 
 /** The secrets that are links, as into a repository of dotfiles: each as it is named, and where it leads. */
-export function linkedSecrets(site: Site, disk: Disk): (readonly [named: string, real: string])[] {
+function linkedSecrets(site: Site, disk: Disk): (readonly [named: string, real: string])[] {
   const inside = (folder: string): string[] => pathsIn(folder, disk);
   const inHome = new Set(disk.list(site.home));
   const stores = [...storesOf(site).map(({ path }) => path), join(site.home, ".ssh")]
@@ -101,12 +101,14 @@ export function linkedSecrets(site: Site, disk: Disk): (readonly [named: string,
 }
 
 /** A call's paths are real ones. This puts the name of a linked secret back, so that it is known for one. */
-export function withSecretNames(call: ToolCall, links: ReturnType<typeof linkedSecrets>): ToolCall {
+export function withSecretNames(call: ToolCall, site: Site, disk: Disk): ToolCall {
+  const { command, reads } = call;
+  if (!reads?.length && !command?.parts.some(({ mentions }) => mentions?.length)) return call;
+  const links = linkedSecrets(site, disk);
   const rename = (target: Target): Target => {
     const [named, real] = links.find(([, real]) => isWithin(target.path, real)) ?? [];
     return named ? { ...target, path: named + target.path.slice(real!.length) } : target;
   };
-  const { command, reads } = call;
   const parts = command?.parts.map((part) => ({ ...part, mentions: part.mentions?.map(rename) }));
   return { ...call, reads: reads?.map(rename), command: command && { ...command, parts: parts! } };
 }

@@ -31,6 +31,10 @@ export const ADVICE = {
   split: (site: Site): string =>
     `Split the line into two calls, and pass the data through a file in ${site.tempDirs[0]}.`,
   secret: "Go on without it, or ask the user for what you need from it.",
+  search: (hidesAlone: boolean): string =>
+    `${
+      hidesAlone ? "Run the search in a call by itself, or leave" : "Leave"
+    } that out, as with grep --exclude='.env*'.`,
   protected: "Only the user can change it.",
   denied: "Do not run it in any form; tell the user if it is needed.",
 } as const;

@@ -118,7 +118,10 @@ export type Answer =
     readonly jail: Jail;
     readonly snapshots: { readonly folder: string; readonly bytes: number };
   }
-  | { readonly type: "command_classified"; readonly command: Classification; readonly jail: Jail }
+  | (
+    & { readonly type: "command_classified"; readonly command: Classification; readonly jail: Jail }
+    & Pick<ToolCall, "searched">
+  )
   | {
     readonly type: "subagents_found";
     /** Why nothing can be delegated, if that is so. */

@@ -1,11 +1,12 @@
 /** Takes each tool call to the core for its verdict, and each result for its notes. */
 import { resolve } from "node:path";
+import process from "node:process";
 import { namedTargets } from "../../core/guard/file_tools.ts";
 import type { ToolCall } from "../../core/guard/rules.ts";
-import { linkedSecrets, readTargets, withSecretNames } from "../../core/guard/secrets.ts";
+import { readTargets } from "../../core/guard/secrets.ts";
 import type { Usage } from "../../core/loop/loop.ts";
 import { FILE_TOOLS } from "../../core/modes/mode.ts";
-import { needsFacts, screened } from "../../core/state.ts";
+import { needsFacts, screened, withSecrets } from "../../core/state.ts";
 import { DISK, realPath } from "./disk.ts";
 import type { Performer } from "./performers.ts";
 import type { Admission } from "./ports.ts";
@@ -21,9 +22,7 @@ export class Gate {
   async admit(callId: string, tool: string, input: Readonly<Record<string, unknown>>): Promise<Admission> {
     const { driver } = this.performer;
     await this.performer.snapshotsTaken();
-    const call = needsFacts(driver.state)
-      ? withSecretNames(await this.describe(tool, input), linkedSecrets(driver.setup, DISK))
-      : { tool };
+    const call = needsFacts(driver.state) ? await this.describe(tool, input) : { tool };
     const { verdict } = await driver.ask("verdict", (id) => ({ type: "tool_called", id, call }));
     if (verdict.type === "block") return { allowed: false, reason: verdict.reason };
     const enclosure = verdict.type === "allow" ? undefined : await (await this.commands()).enclose(call, verdict);
@@ -46,7 +45,7 @@ export class Gate {
     }
     const found = await running.enclosure?.close();
     const { call } = running;
-    const text = screened(this.performer.driver.state, call, output);
+    const text = screened(this.performer.driver.state, call, output, process.env);
     const { before, after } = await this.performer.driver.ask(
       "annotate_result",
       (id) => ({ type: "tool_finished", id, call, failed, output: output.slice(-MAX_OUTPUT), ...found }),
@@ -72,6 +71,7 @@ export class Gate {
       (agent.resolvePaths?.(path) ?? [resolve(cwd, path)]).map((each) => realPath(each));
     if (FILE_TOOLS.includes(tool)) return { tool, paths: namedTargets(tool, input, locate) };
     const reads = readTargets(tool, input, locate);
-    return { tool, text: JSON.stringify(input), reads, ...agent.describeTool?.(tool) };
+    const call = { tool, text: JSON.stringify(input), reads, ...agent.describeTool?.(tool) };
+    return withSecrets(this.performer.driver.state, call, DISK);
   }
 }

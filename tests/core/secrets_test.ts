@@ -1,9 +1,10 @@
 /** Which reads ask, and what a jail hides. */
 import assert from "node:assert/strict";
 import { readGrants, writeGrants } from "../../core/guard/grants.ts";
-import { linkedSecrets, readTargets, withSecretNames } from "../../core/guard/secrets.ts";
-import { hiddenPaths, withoutSecrets } from "../../core/guard/hiding.ts";
-import { callOf, diskOf, judge, rulesFor, verdictOn } from "../support/verdicts.ts";
+import { readTargets, withSecretNames } from "../../core/guard/secrets.ts";
+import { hiddenPaths } from "../../core/guard/hiding.ts";
+import { withoutSecrets } from "../../core/guard/screening.ts";
+import { callOf, diskOf, judge, NO_JAIL, rulesFor, searching, verdictOn } from "../support/verdicts.ts";
 import { SITE } from "../support/world.ts";
 
 const site = { ...SITE, secrets: ["/home/user/.pi/agent/auth.json"] };
@@ -92,7 +93,8 @@ Deno.test("a jail hides each store from all but its own program, and a .env from
     "/project/web/.env.local",
   ];
   const hides = (command, mode = "auto", more = {}) => {
-    const hidden = hiddenPaths(callOf(command).command, rulesFor(mode, { site, ...more }), DISK);
+    const rules = rulesFor(mode, { site, ...more });
+    const hidden = hiddenPaths(searching(command, rules, DISK), rules, DISK);
     assert.deepEqual(
       hidden.filter((path) => /config$|known_hosts|\.pub|example|py/.test(path) && !/kube|pypirc/.test(path)),
       [],
@@ -109,6 +111,8 @@ Deno.test("a jail hides each store from all but its own program, and a .env from
     ["grep -r x web py /", "xxxx-x"],
     ["git diff", "--xx--"],
     ["git status && grep -r x .", "--xxxx"],
+    ["git grep --no-index x", "--xxxx"],
+    ["tar cf /tmp/a.tar web", "xxxx-x"],
     ["git fetch", "--xx--"],
     ["git fetch && npm test", "xxxx--"],
     ["cd web && npm ci", "xx-x--"],
@@ -120,6 +124,97 @@ Deno.test("a jail hides each store from all but its own program, and a .env from
   ], ["------", "xxxx-x"]);
 });
 
+Deno.test("a search that no jail would keep from a secret is sent back", () => {
+  const verdicts = (command, more) =>
+    ["plan", "code", "auto"].map((mode) => judge(mode, command, { disk: DISK, ...more })).join();
+  const mixed = [
+    "npm test; grep -r KEY .",
+    "git add a && grep -r KEY web",
+    "grep -r KEY . | node a.js",
+    "git push; rg -uu KEY",
+  ];
+  assert.deepEqual(mixed.map((command) => verdicts(command)), mixed.map(() => "split,split,split"));
+  assert.deepEqual([
+    verdicts("grep -r KEY ."),
+    verdicts("grep -r KEY .", { jail: NO_JAIL }),
+    verdicts("grep -r KEY .; lsof"),
+    verdicts("grep -r KEY .", { config: "code:\n  allow_commands: grep" }),
+    verdicts("npm test; grep -r KEY a"),
+    verdicts("npm test; rg KEY a", { config }),
+    verdicts("npm test; rg -g '*.ts' KEY a", { config }),
+    verdicts("npm test; rg -g '*.ts' KEY .", { config: "secret_paths: conf" }),
+    verdicts("npm test; cp -r . /tmp/copy"),
+    verdicts("cp -r . /tmp/copy", { jail: NO_JAIL }),
+    verdicts("npm test; grep -r KEY web", { grants: [{ kind: "secret", words: ["/project/web/.env.local"] }] }),
+    verdicts("npm test; grep -r KEY .", { config: "deny_commands: npm" }),
+  ], [
+    "read,read,contained",
+    "split,split,split",
+    "split,split,split",
+    "read,split,contained",
+    "jail,allow,contained",
+    "split,split,split",
+    "jail,allow,contained",
+    "split,split,split",
+    "jail,allow,contained",
+    "allow,allow,allow",
+    "jail,allow,contained",
+    "final,final,final",
+  ]);
+  assert.equal(judge("yolo", mixed[0], { disk: DISK, config: "deny_commands: x" }), "allow");
+  const reason = (command, more) => verdictOn("code", command, { disk: DISK, ...more }).reason;
+  const fault =
+    "Blocked in code mode: `grep -r KEY .` would also search .env, web/.env.local, which may hold credentials. ";
+  assert.deepEqual([reason(mixed[0]), reason(mixed[0], { jail: NO_JAIL }), reason("grep -r KEY .; lsof")], [
+    `${fault}Run the search in a call by itself, or leave that out, as with grep --exclude='.env*'.`,
+    `${fault}Leave that out, as with grep --exclude='.env*'.`,
+    `${fault}Leave that out, as with grep --exclude='.env*'.`,
+  ]);
+});
+
+Deno.test("a search meets a .env unless its words leave that out, in any folder", () => {
+  const disk = diskOf(["/project/.env", "/project/src/a.ts", "/srv/other/.env"]);
+  const meeting = [
+    "grep -r x¦grep -r x ../srv¦grep -r x --include='*'¦grep -r x --exclude='*.log' --include='*.ts'",
+    "grep -r x --exclude='.env*' --include='.e*'¦grep -r x --include=\"$a\"¦grep -r x --exclude=\"$a\"¦grep -r x --include='*.ts' $a",
+    "rg --hidden x¦rg -g '*' x¦rg -g '/**' x¦rg -t sh x¦rg -t all x¦rg -u -g '!a/.env' x¦rg x \"./$a\"¦grep -r x \"$(git rev-parse --show-toplevel)\"¦ag x¦diff -r . /srv",
+    "find . -type f | xargs cat¦find . -name .env | xargs rg x¦find . -name '*.ts' -o -type f -exec cat {} +",
+    "find . ! -name '*.ts' | xargs cat¦find . -exec cat {} + -name '*.ts'¦find . ! \\( -name '*.ts' \\) | xargs cat",
+    "cat $(ls -A)¦fd -H | xargs cat¦cat $(ls) $(ls -a)¦git grep --untracked x",
+  ].flatMap((line) => line.split("¦"));
+  const passing = [
+    "grep -r x src¦grep -r x --include='*.ts'¦grep -r x --exclude='.env*'¦grep -rq x¦grep -r x --include='*' --exclude .env",
+    "rg x¦rg -t ts x¦rg -g '*.{ts,js}' x¦rg -g '!*.md' x¦rg -uu -g '!**/.env' x¦diff -r --exclude=.env . /srv",
+    "find . -name '*.ts' | xargs grep x¦find . -iname '*.ts' -exec cat {} +¦find . -not -name '.*' | xargs cat",
+    "find .¦cat $(ls)¦fd | xargs cat¦git grep x¦git log -- ./$a",
+  ].flatMap((line) => line.split("¦"));
+  const meets = (command) => judge("code", command, { disk, jail: NO_JAIL }) === "split";
+  assert.deepEqual([...meeting, ...passing].filter(meets), meeting);
+});
+
+Deno.test("no result shows the value of a variable that is a credential", () => {
+  const [key, word] = ["sk-0123456789abc", "a-long-plain-word"];
+  const hidden = [
+    "OPENAI_API_KEY",
+    "GH_TOKEN",
+    "AWS_SECRET_ACCESS_KEY",
+    "npm_config__authToken",
+    "PGPASSWORD",
+    "SECRET_KEY_BASE",
+  ];
+  const shown = ["GPG_KEY", "TOKENIZERS", "AWS_ACCESS_KEY_ID", "GH_TOKEN_FILE", "PATH"];
+  const screen = (text, env, mode = "plan") => withoutSecrets({ tool: "bash" }, text, rulesFor(mode), env);
+  assert.deepEqual([...hidden, ...shown].filter((name) => screen(key, { [name]: key }) !== key), hidden);
+  assert.equal(
+    screen(`${key}d, ${key} ${key}`, { A_TOKEN: key, B_TOKEN: `${key}d`, C_TOKEN: undefined }),
+    "[hidden: the value of $B_TOKEN], [hidden: the value of $A_TOKEN] [hidden: the value of $A_TOKEN]",
+  );
+  assert.deepEqual(
+    [screen(word, { TOKEN: word }), screen(key, { TOKEN: key.slice(1) }), screen(key, { TOKEN: key }, "yolo")],
+    [word, key, key],
+  );
+});
+
 Deno.test("secret_paths are found on disk, but not behind links or among dependencies", () => {
   const disk = diskOf([
     "/project/link/a.pem",
@@ -129,13 +224,11 @@ Deno.test("secret_paths are found on disk, but not behind links or among depende
     "/project/conf/a/b/key",
     "/home/user/vault/a",
   ], { "/project/link": "/elsewhere" });
-  const hidden = (more) => hiddenPaths(callOf("npm test").command, rulesFor("plan", more), disk);
+  const hidden = (more) => hiddenPaths(callOf("npm test"), rulesFor("plan", more), disk);
   const added = (config) => hidden({ config }).filter((path) => !hidden().includes(path));
   assert.deepEqual(added(config), ["/project/a/b/c.pem", "/project/conf/a/key", "/home/user/vault"]);
   assert.deepEqual(
-    hiddenPaths(callOf("git add .").command, rulesFor("auto", { config }), disk).filter((path) =>
-      path.startsWith("/project")
-    ),
+    hiddenPaths(callOf("git add ."), rulesFor("auto", { config }), disk).filter((path) => path.startsWith("/project")),
     [],
   );
   assert.equal(judge("code", "rg x ~/vault/..", { config }), "block");
@@ -147,7 +240,7 @@ Deno.test("a secret that is a link into dotfiles is still a secret", () => {
     "/home/user/.aws": "/home/user/dots/aws",
     "/project/.env": "/home/user/dots/env",
   });
-  const verdict = (call) => judge("code", withSecretNames(callOf(call, disk), linkedSecrets(SITE, disk)));
+  const verdict = (call) => judge("code", withSecretNames(callOf(call, disk), SITE, disk));
   const calls = [
     "cat ~/.aws/credentials",
     "cat .env",
@@ -169,7 +262,7 @@ Deno.test("a file of grants that is damaged, or is another project's, grants not
 
 Deno.test("the grep tool's result loses its lines from secrets", () => {
   const result = "a.ts:1: see .env:2: here\nweb/.env.local:1: K=1\nweb/.env.local-2- L=2\nc.pem:9: x";
-  const screen = (mode, call, more) => withoutSecrets(call, result, rulesFor(mode, { config, ...more }));
+  const screen = (mode, call, more) => withoutSecrets(call, result, rulesFor(mode, { config, ...more }), {});
   assert.equal(
     screen("code", reading("grep", {})),
     "a.ts:1: see .env:2: here\n[Matches in web/.env.local, c.pem are left out, as they may be credentials.]",
@@ -179,7 +272,7 @@ Deno.test("the grep tool's result loses its lines from secrets", () => {
     result,
   ]);
   assert.equal(
-    withoutSecrets(reading("grep", { path: ".env" }), ".env:1: K=1", rulesFor("code")),
+    withoutSecrets(reading("grep", { path: ".env" }), ".env:1: K=1", rulesFor("code"), {}),
     ".env:1: K=1",
     "the user allowed this call",
   );

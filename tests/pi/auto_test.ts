@@ -161,17 +161,21 @@ onHosts(
   },
 );
 
-onHosts("with no jail, auto says once that it acts as code", { home: HOME }, async (scratch) => {
-  const bwrap = scratch.writeHome("bin/bwrap", "#!/bin/sh\necho 'no namespaces' >&2; exit 1\n");
-  fs.chmodSync(bwrap, 0o755);
-  const pi = await scratch.start(AUTO, { env: { PATH: `${scratch.home}/bin:${scratch.env.PATH}` } });
-  const results = await pi.tries(bash("node -v"), bash("rm -r src"));
-  await pi.say("Again.", say("No."));
-  assert.deepEqual([results.map(({ failed }) => failed), pi.shown.match(/auto mode asks as code/g).length], [[
-    false,
-    true,
-  ], 1]);
-});
+onHosts(
+  "with no jail, auto says once that it acts as code",
+  { home: HOME, files: { ".env": "KEY=1\n" } },
+  async (scratch) => {
+    const bwrap = scratch.writeHome("bin/bwrap", "#!/bin/sh\necho 'no namespaces' >&2; exit 1\n");
+    fs.chmodSync(bwrap, 0o755);
+    const pi = await scratch.start(AUTO, { env: { PATH: `${scratch.home}/bin:${scratch.env.PATH}` } });
+    const results = await pi.tries(bash("node -v"), bash("rm -r src"));
+    const searches = await pi.tries(bash("grep -r -e KEY -e add ."), bash("grep -r -e KEY -e add . --exclude='.env*'"));
+    await pi.say("Again.", say("No."));
+    assert.deepEqual([...results, ...searches].map(({ failed }) => failed), [false, true, true, false]);
+    assert.deepEqual([pi.shown.match(/auto mode asks as code/g).length, pi.dialogs.length], [1, 1]);
+    assert.match(searches[0].text, /would also search \.env/);
+  },
+);
 
 onHosts(
   "code asks before a write outside the project, and remembers what is always allowed",

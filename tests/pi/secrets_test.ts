@@ -37,7 +37,9 @@ for (const mode of ["plan", "auto", "code"]) {
       fs.symlinkSync("dotfiles/aws", join(scratch.home, ".aws"));
       const requests = [];
       await using listening = server(requests);
-      const pi = await scratch.start(["--agent-mode", mode, "--tools", "read,bash,grep"]);
+      const pi = await scratch.start(["--agent-mode", mode, "--tools", "read,bash,grep"], {
+        env: { GH_TOKEN: "HUSH-0123456789abcdef" },
+      });
       const asking = [
         bash("cat ~/.ssh/id_ed25519"),
         bash("cat ~/.aws/credentials"),
@@ -60,6 +62,16 @@ for (const mode of ["plan", "auto", "code"]) {
         true,
       ]);
       assert.match((await pi.tries(call("grep", { pattern: "KEY=|pem" })))[0].text, /KEY=example[^]*are left out/);
+      const [mixed, narrowed, variables] = await pi.tries(
+        bash("node load.js; grep -r KEY= ."),
+        bash("node load.js; grep -r KEY= . --exclude=.env --exclude=.env.local"),
+        bash("env | grep GH_"),
+      );
+      assert.match(mixed.text, /would also search \.env, apps\/web\/\.env\.local, certs\/a\.pem.*in a call by itself/);
+      assert.match(narrowed.text, /would also search certs\/a\.pem,/);
+      const [mended] = await pi.tries(bash("node load.js; grep -r KEY= . --include='*.example'"));
+      assert.match(mended.text, /loaded 13\n.*KEY=example/);
+      assert.equal(variables.text.trim(), "GH_TOKEN=[hidden: the value of $GH_TOKEN]");
       // In `code`, a script can read whatever the user can.
       if (mode !== "code") assert.equal((await pi.tries(bash("bash peek.sh")))[0].text.trim(), "a host");
       assert.doesNotMatch(JSON.stringify(model.requests), /HUSH-/);

@@ -1,4 +1,5 @@
 /** Verdicts in a word, on a machine that is made up. */
+import { secretsSearched } from "../../core/guard/hiding.ts";
 import { classifyCommand, judgeToolCall } from "../../mod.ts";
 import { JAIL, PLACE, readConfig, SITE } from "./world.ts";
 
@@ -37,8 +38,15 @@ export function rulesFor(name, { config, ...rules } = {}) {
   };
 }
 
-export function verdictOn(name, call, { jail = JAIL, secured, ...rules } = {}) {
-  return judgeToolCall({ ...callOf(call), secured }, rulesFor(name, rules), jail);
+/** A command with the secrets that its searches would come across on the disk. */
+export function searching(command, rules, disk) {
+  const call = callOf(command, disk);
+  return { ...call, searched: secretsSearched(call.command, rules, disk) };
+}
+
+export function verdictOn(name, given, { jail = JAIL, secured, disk, ...more } = {}) {
+  const rules = rulesFor(name, more);
+  return judgeToolCall({ ...disk ? searching(given, rules, disk) : callOf(given), secured }, rules, jail);
 }
 
 export function judge(name, call, options) {

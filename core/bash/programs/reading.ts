@@ -9,7 +9,7 @@ export interface Reading {
   readonly pattern?: string;
   /** It reads folders with all under them: always, or with one of these options. */
   readonly trees?: true | string;
-  /** With no operand, it goes through the working directory. */
+  /** With no operand, or one that is unknown, it is taken to go through the working directory. */
   readonly orHere?: "always" | "without input";
   /** It reads the file after an `@` in any word. */
   readonly attaches?: boolean;
@@ -32,7 +32,7 @@ export const READING: Readonly<Record<string, Reading>> = {
   "git rm, git clean, git reset, git restore, git checkout, git switch, git fetch, git pull, git push": NOTHING,
   "git remote, git ls-remote, git worktree, ping, dig, nslookup, host, nc, ncat, netcat, ssh, ssh-add, command":
     NOTHING,
-  "ls, dir, vdir": { lists: true, files: "" },
+  "ls, dir, vdir": { lists: true, files: "", trees: true, orHere: "always" },
   find: { lists: true, operands: "roots", trees: true },
   "fd, fdfind": { lists: true, pattern: "", files: "", trees: true, orHere: "always" },
 

@@ -1,10 +1,9 @@
 /** Shell commands, the agent's and a loop's checks alike: what they are, and how they are run under a verdict. */
-import type { Classification } from "../../../core/bash/command.ts";
 import type { ToolCall, Verdict } from "../../../core/guard/rules.ts";
 import { checkFault } from "../../../core/loop/check.ts";
 import type { Check } from "../../../core/loop/loop.ts";
 import type { Input } from "../../../core/protocol/input.ts";
-import { hiddenFrom, straysOf } from "../../../core/state.ts";
+import { hiddenFrom, straysOf, withSecrets } from "../../../core/state.ts";
 import { join, shortPath } from "../../../core/util/path.ts";
 import { DISK, messageOf } from "../disk.ts";
 import type { Driver } from "../driver.ts";
@@ -23,12 +22,8 @@ export class Commands {
 
   constructor(private readonly driver: Driver, private readonly snapshots: Snapshots) {}
 
-  classify(command: string): Classification {
-    return classifyAt(this.driver.setup, command);
-  }
-
-  describe(text: string): ToolCall & { command: Classification } {
-    return { tool: "bash", text, command: this.classify(text) };
+  describe(text: string): ToolCall {
+    return withSecrets(this.driver.state, { tool: "bash", text, command: classifyAt(this.driver.setup, text) }, DISK);
   }
 
   probe(): Promise<Probed> {
@@ -40,15 +35,12 @@ export class Commands {
     (await this.probed)?.dispose?.();
   }
 
-  async enclose(
-    { text: command = "", command: classified }: ToolCall,
-    verdict: Extract<Verdict, { type: "jail" | "watch" }>,
-  ): Promise<Enclosure> {
-    const site = this.driver.setup;
+  async enclose(call: ToolCall, verdict: Extract<Verdict, { type: "jail" | "watch" }>): Promise<Enclosure> {
+    const [site, command] = [this.driver.setup, call.text ?? ""];
     if (verdict.type === "watch") return this.watch(command);
     const [{ jailed, openJail }, { way }] = await Promise.all([import("./jail.ts"), this.probed!]);
     const { kind, network } = verdict;
-    const hidden = hiddenFrom(this.driver.state, classified!, DISK);
+    const hidden = hiddenFrom(this.driver.state, call, DISK);
     const jail = await openJail(site, way!, kind ? { kind, hidden } : { kind: "discard", network, hidden });
     return { command: jailed(command, jail), close: async () => ({ jailed: { discarded: await jail.close(), kind } }) };
   }
@@ -56,9 +48,10 @@ export class Commands {
   /** What stands in the way of each check: the guard, or a program that is missing. */
   async vet(checks: readonly Check[]): Promise<string[]> {
     const faults = checks.map(async (check) => {
-      const verdict = await this.judge(check);
+      const call = this.describe(check.command);
+      const verdict = await this.judge(check, call);
       if (verdict.type === "block") return [checkFault(check.command, verdict.reason)];
-      return missingProgram(check, this.classify(check.command), this.driver.setup, (script) => this.wrap(script));
+      return missingProgram(check, call.command!, this.driver.setup, (script) => this.wrap(script));
     });
     return (await Promise.all(faults)).flat();
   }
@@ -69,14 +62,15 @@ export class Commands {
     isTrial: boolean,
     run: (command: string) => Promise<T>,
   ): Promise<T | string> {
-    const verdict = await this.judge(check);
+    const call = this.describe(check.command);
+    const verdict = await this.judge(check, call);
     if (verdict.type === "block") return verdict.reason;
     const kind = verdict.type === "jail" ? verdict.kind ?? "discard" : verdict.type;
     const isPlain = verdict.type === "allow" || (isTrial && (kind === "watch" || kind === "read"));
     if (isTrial && kind === "discard" && !(await this.probed!).nests) {
       return "this machine cannot put a jail inside a trial";
     }
-    const enclosure = isPlain ? undefined : await this.enclose(this.describe(check.command), verdict);
+    const enclosure = isPlain ? undefined : await this.enclose(call, verdict);
     try {
       return await run(this.wrap(enclosure?.command ?? check.command));
     } finally {
@@ -107,8 +101,7 @@ export class Commands {
     };
   }
 
-  private async judge(check: Check): Promise<Verdict> {
-    const call = this.describe(check.command);
+  private async judge(check: Check, call: ToolCall): Promise<Verdict> {
     return (await this.driver.ask("verdict", (id) => ({ type: "tool_called", id, call, check }))).verdict;
   }
 }

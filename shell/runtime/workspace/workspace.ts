@@ -56,12 +56,10 @@ export class Workspace {
           tools: driver.host.agent.tools(),
           snapshots: { folder: snapshots.folder, bytes: await snapshots.store.size() },
         }),
-      classify: async ({ command }) =>
-        driver.send({
-          type: "command_classified",
-          command: (await this.commands()).classify(command),
-          jail: await jail(),
-        }),
+      classify: async ({ command: text }) => {
+        const { command, searched } = (await this.commands()).describe(text);
+        driver.send({ type: "command_classified", command: command!, searched, jail: await jail() });
+      },
 
       save_file: async ({ path, text, overwrite, of }) =>
         (await files()).saveFile(driver, { path, text, overwrite, of }),
