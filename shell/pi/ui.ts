@@ -3,6 +3,7 @@ import process from "node:process";
 import type { Question, Summary, View } from "../../mod.ts";
 import type { Runtime, UiPort } from "../runtime/mod.ts";
 import { attachBorder } from "./border.ts";
+import { onInterrupt } from "./interrupts.ts";
 import { fit, painter } from "./render.ts";
 import { onTermination } from "./signals.ts";
 import { REPORT } from "./transcript.ts";
@@ -14,8 +15,8 @@ export class Ui implements UiPort {
   readonly ask: UiPort["ask"];
   readonly setEditor: UiPort["setEditor"];
   private readonly mode: string;
-  private readonly cleanUps: (() => void)[] = [];
-  private stopListening: (() => void) | undefined;
+  private readonly detachBorder: (() => void) | undefined;
+  private listeners: (() => void)[] = [];
   private exitCode: number | undefined;
 
   constructor(
@@ -29,15 +30,7 @@ export class Ui implements UiPort {
       this.ask = (question, signal) => this.open(question, { signal });
       this.setEditor = (text) => ctx.ui.setEditorText(text);
     }
-    if (this.mode !== "tui") return;
-    // Between two turns of a loop, Pi has nothing to abort, and so says nothing of Esc.
-    const listening = ctx.ui.onTerminalInput((key) => {
-      if ((key === "\x1b" || key === "\x1b[27u") && this.view?.busy && !ctx.signal) {
-        runtime().send({ type: "escape_pressed" });
-      }
-      return undefined;
-    });
-    this.cleanUps.push(attachBorder(ctx, () => this.view), listening);
+    if (this.mode === "tui") this.detachBorder = attachBorder(ctx, () => this.view);
   }
 
   notify(text: string, level: "info" | "warning" | "error"): void {
@@ -71,8 +64,7 @@ export class Ui implements UiPort {
       if (this.mode === "tui" && lines.length > 0) ui.setWidget(`gearbox-${key}`, () => ({ render, invalidate() {} }));
       else ui.setWidget(`gearbox-${key}`, lines.length > 0 ? lines.map((line) => fit(line, 120)) : undefined);
     }
-    if (view.busy) this.stopListening ??= onTermination(this.runtime());
-    else this.stopListening = void this.stopListening?.();
+    if (view.busy !== (shown?.busy ?? false)) this.listen(view.busy);
     this.view = view;
   }
 
@@ -95,7 +87,16 @@ export class Ui implements UiPort {
   }
 
   close(): void {
-    for (const cleanUp of [...this.cleanUps, this.stopListening]) cleanUp?.();
+    this.detachBorder?.();
+    this.listen(false);
+  }
+
+  /** Listens for the ways in which the package's own work is stopped, or ceases to. */
+  private listen(isBusy: boolean): void {
+    const { ctx, mode, runtime } = this;
+    const interrupted = (): void => ctx.signal ? undefined : runtime().send({ type: "escape_pressed" });
+    for (const stop of this.listeners) stop();
+    this.listeners = isBusy ? [onTermination(runtime()), onInterrupt(ctx, mode, interrupted)] : [];
   }
 
   private async open(

@@ -23,8 +23,6 @@ for (const [how, stop] of [["Esc", { type: "abort" }], ["/loop-stop", { type: "p
       [[save({ verification: [`test -f go && ${waiting(mark)}`] }), write("go"), checkpoint("continue")], inCheck],
       [[save(), failure(503, "overloaded")], () => pi.events.some(({ type }) => type === "auto_retry_start")],
     ];
-    // Pi 0.73 tells an extension nothing of an `abort` command that cancels its retry. The Esc key is seen there too.
-    if (scratch.host === OLD && stop.type === "abort") moments.pop();
     for (const [i, [replies, reached]] of moments.entries()) {
       const expected = model.requests.length + replies.length;
       await pi.type("/loop-run fix it", ...replies);

@@ -54,7 +54,11 @@ onHosts("a rate limit that outlasts Pi's retries is waited out, and Esc ends the
   await until(() => /waiting for the provider[^]*Trying again in 2m5\ds/.test(pi.widget("loop")));
   await pi.say("/loop-stop");
   await pi.sees(/Loop 1 paused: stopped by the user[^]*The checks have not run on the files as they are now/);
-  assert.equal(model.requests.length, 10);
+  await pi.type(`${RUN} y`, start, ...limited("3m"));
+  await until(() => /Loop 2[^]*waiting for the provider/.test(pi.widget("loop")));
+  await pi.send({ type: "abort" });
+  await pi.sees(/Loop 2 paused: stopped by the user/);
+  assert.equal(model.requests.length, 14);
 });
 
 onHosts("the exit code is the worst of the loops' last outcomes and Pi's own", {}, async (scratch) => {
