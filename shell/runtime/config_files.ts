@@ -4,6 +4,7 @@ import type { Site } from "../../core/guard/rules.ts";
 import { BUILTIN_CONFIG, BUILTIN_DIGESTS } from "../../core/modes/builtin.ts";
 import { roleOfFile } from "../../core/modes/file_names.ts";
 import type { Config, ConfigFile, ConfigResult, Source } from "../../core/modes/mode.ts";
+import { holdsAmong, isBare, weighSources } from "../../core/modes/trust.ts";
 import type { Setup } from "../../core/session/setup.ts";
 import { digest, sameJson } from "../../core/util/text.ts";
 import { ConfigRecords } from "./config_records.ts";
@@ -57,28 +58,22 @@ export class ConfigFiles {
     const onDisk = this.find(site);
     if (when === "if changed" && sameJson(this.seen, onDisk)) return undefined;
     this.seen = onDisk;
-    const found = onDisk.map((source) => this.withAcceptance(source));
-    const among = (sources: readonly Source[] | undefined, { folder }: Source): Source | undefined =>
-      sources?.find((each) => each.folder === folder);
-    const trusted = found.map((source) =>
-      among(when === "always" ? this.holds : inForce?.sources, source) ?? this.records.held(source.folder) ?? source
-    );
-    if ([...found, ...trusted].every(({ files, lost }) => files.length === 0 && !lost)) {
-      return { config: { ...BUILTIN_CONFIG, sources: found }, faults: [] };
-    }
-    const lastGood = trusted.map((source) => among(inForce?.sources, source) ?? source);
+    const sources = weighSources(onDisk, {
+      standing: when === "always" ? this.holds : inForce?.sources,
+      inForce: inForce?.sources,
+      held: (folder) => this.records.held(folder),
+      accepted: (folder) => this.records.accepted(folder),
+    });
+    if (isBare(sources)) return { config: { ...BUILTIN_CONFIG, sources: sources.found }, faults: [] };
     const { readSources } = await import("../../core/modes/sources.ts");
-    return readSources(BUILTIN_CONFIG, { cwd: site.cwd, found, trusted, lastGood });
+    return readSources(BUILTIN_CONFIG, { cwd: site.cwd, ...sources });
   }
 
   /** Keeps the sources in force for as long as a restart must not take those on disk in their place. */
   keep(setup: Setup, sources: readonly Source[], running: boolean): void {
     // A subagent runs within its parent's turn, whose record covers it.
     if (this.host.configFolder === undefined || setup.isChild) return;
-    const found = running ? [] : this.find(setup);
-    const isOnDisk = ({ folder, files, lost }: Source): boolean =>
-      !lost && found.some((each) => each.folder === folder && sameJson(each.files, files));
-    this.holds = sources.filter((source) => !isOnDisk(source));
+    this.holds = running ? sources : holdsAmong(sources, this.find(setup));
     try {
       for (const source of sources) {
         if (running) this.records.watch(source);
@@ -96,11 +91,6 @@ export class ConfigFiles {
 
   accept(sources: readonly Source[]): void {
     for (const source of sources) this.records.accept(source);
-  }
-
-  private withAcceptance(source: Source): Source {
-    const isAccepted = source.files.length > 0 && sameJson(this.records.accepted(source.folder)?.files, source.files);
-    return isAccepted ? { ...source, accepted: true } : source;
   }
 
   private find({ home, cwd, project: [root] }: Site): Source[] {

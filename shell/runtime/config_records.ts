@@ -6,12 +6,12 @@
  * - `<name>.accepted.json`: the project's files as the user accepted them.
  */
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import type { Source } from "../../core/modes/mode.ts";
 import { readRecord, writeRecord } from "../../core/modes/record.ts";
-import { attempt, listFolder, messageOf } from "./disk.ts";
+import { attempt, listFolder, messageOf, writePrivately } from "./disk.ts";
 
 /** A process of another user counts as ended, as it cannot be the one that wrote here. */
 function isAlive(pid: number): boolean {
@@ -86,10 +86,6 @@ export class ConfigRecords {
   }
 
   private write(source: Source, mark: string): void {
-    const path = this.pathOf(source.folder, mark);
-    const draft = `${path}.${process.pid}.new`;
-    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    writeFileSync(draft, writeRecord(source), { mode: 0o600 });
-    renameSync(draft, path);
+    writePrivately(this.pathOf(source.folder, mark), writeRecord(source));
   }
 }

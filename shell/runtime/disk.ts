@@ -1,7 +1,19 @@
 /** The file system, as the guard and the config need to see it. */
-import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
+import process from "node:process";
 import type { Disk } from "../../core/bash/command.ts";
 import { MAX_FILE_BYTES, tooLarge } from "../../core/util/file_limit.ts";
 
@@ -59,4 +71,12 @@ export function readText(path: string): string | undefined {
   const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   if (text === undefined || text.includes("\0")) throw new Error(`${path}: this is not UTF-8 text. Save it as UTF-8.`);
   return text;
+}
+
+/** Writes a file that only the user can read, so that a reader finds either the old content or the new. */
+export function writePrivately(path: string, text: string): void {
+  const draft = `${path}.${process.pid}.new`;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileSync(draft, text, { mode: 0o600 });
+  renameSync(draft, path);
 }

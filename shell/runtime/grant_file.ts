@@ -1,11 +1,10 @@
 /** The file in which a project's lasting grants are kept. It is among the user's own, where the agent cannot write. */
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import process from "node:process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { readGrants, withGrant, writeGrants } from "../../core/guard/grants.ts";
 import type { Grant } from "../../core/guard/rules.ts";
 import { digest } from "../../core/util/text.ts";
-import { attempt } from "./disk.ts";
+import { attempt, writePrivately } from "./disk.ts";
 
 function fileOf(dataFolder: string, project: string): string {
   return join(dataFolder, "grants", `${digest(project)}.json`);
@@ -18,11 +17,6 @@ export function loadGrants(dataFolder: string, project: string): readonly Grant[
 
 /** The file is read again first, as another session may have changed it. */
 export function storeGrant(dataFolder: string, project: string, grant: Grant, kept: boolean): void {
-  const path = fileOf(dataFolder, project);
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileSync(
-    `${path}.${process.pid}`,
-    writeGrants(withGrant(loadGrants(dataFolder, project), grant, kept), project),
-  );
-  renameSync(`${path}.${process.pid}`, path);
+  const grants = withGrant(loadGrants(dataFolder, project), grant, kept);
+  writePrivately(fileOf(dataFolder, project), writeGrants(grants, project));
 }
