@@ -4,9 +4,10 @@ import { planWidget } from "./approval/wording.ts";
 import type { Disk } from "./bash/command.ts";
 import { type DialogsState, INITIAL_DIALOGS } from "./dialogs/reducer.ts";
 import { hiddenPaths, secretsSearched } from "./guard/hiding.ts";
-import type { Environment } from "./guard/jail.ts";
+import type { Confinement, Environment } from "./guard/jail.ts";
+import { setsUpBranches } from "./guard/jail_git.ts";
 import { mayChange } from "./guard/paths.ts";
-import type { Rules, ToolCall } from "./guard/rules.ts";
+import type { Rules, ToolCall, Verdict } from "./guard/rules.ts";
 import { withoutSecrets } from "./guard/screening.ts";
 import { withSecretNames } from "./guard/secrets.ts";
 import { type GuardState, INITIAL_GUARD, rulesOf } from "./guard/state.ts";
@@ -97,9 +98,16 @@ export function withSecrets(state: State, given: ToolCall, disk: Disk): ToolCall
     : call;
 }
 
-/** The paths that look empty to a jailed command. */
-export function hiddenFrom(state: State, call: ToolCall, disk: Disk): string[] {
-  return [...new Set(ceilingsOf(state).flatMap((rules) => hiddenPaths(call, rules, disk)))];
+/** The jail that a verdict asks for. */
+export function confinementOf(
+  state: State,
+  call: ToolCall,
+  { kind, network }: Extract<Verdict, { type: "jail" }>,
+  disk: Disk,
+): Confinement {
+  const hidden = [...new Set(ceilingsOf(state).flatMap((rules) => hiddenPaths(call, rules, disk)))];
+  if (kind === "contained") return { kind, hidden, opensConfig: setsUpBranches(call.command!) };
+  return kind ? { kind, hidden } : { kind: "discard", network, hidden };
 }
 
 /** A tool's result as the model may see it. */

@@ -12,7 +12,12 @@ export type Confinement =
     /** No file changes outside the temp directory, but the network, sockets and the process list work. */
     | { readonly kind: "read" }
     /** Writes last in `lastingFolders`, short of the protected paths and of git's hooks, config and objects. */
-    | { readonly kind: "contained"; readonly writable?: readonly string[] }
+    | {
+      readonly kind: "contained";
+      readonly writable?: readonly string[];
+      /** Git's config is open, for git to set up a branch or a remote. */
+      readonly opensConfig?: boolean;
+    }
     /** The project is a throw-away overlay, shared by the jail's commands, one after another. All else is the user's. */
     | { readonly kind: "trial" }
   );
@@ -53,6 +58,8 @@ export interface Layout {
   readonly objectFolders: readonly string[];
   /** The git directories that can be written. */
   readonly gitDirs: readonly string[];
+  /** Git's config files that are open, and must be looked at afterwards. */
+  readonly configs: readonly string[];
   /** The variables that differ inside. */
   readonly env: Readonly<Record<string, string>>;
 }

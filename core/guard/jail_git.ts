@@ -1,6 +1,7 @@
 /** The parts of a git directory that stay closed while everyday git works in it. */
-import type { Disk } from "../bash/command.ts";
+import type { Classification, CommandPart, Disk } from "../bash/command.ts";
 import { join } from "../util/path.ts";
+import { sameJson } from "../util/text.ts";
 import type { Environment } from "./jail.ts";
 
 /** Through these, a script could have git run a program later, outside the jail. `commondir` says where the others are. */
@@ -9,6 +10,28 @@ const CONTROLS = ["config", "config.worktree", "hooks", "commondir"];
 /** Git cannot delete the packs that it has merged, so each automatic gc would only add one more. */
 export function withoutGc({ GIT_CONFIG_PARAMETERS: given }: Environment): Record<string, string> {
   return { GIT_CONFIG_PARAMETERS: `${given ? `${given} ` : ""}'gc.auto=0' 'maintenance.auto=false'` };
+}
+
+/** Git's commands that keep what they set up in its config: a branch's upstream and name, or a new remote. */
+const SETS_UP = /^git (branch|checkout|switch|remote)$/;
+
+/** Whether a line needs git's config open, and runs no code that could make use of that. */
+export function setsUpBranches({ parts }: Classification): boolean {
+  const isSetting = ({ effect, verb, rest }: CommandPart): boolean =>
+    effect !== "read" && SETS_UP.test(verb.slice(0, 2).join(" ")) &&
+    (verb[1] !== "remote" || [...verb, ...rest][2] === "add");
+  return parts.some(isSetting) &&
+    parts.every(({ effect, opaque, risk }) => effect !== "run" && !opaque && risk !== "project_install");
+}
+
+/** Whether two lists of a config's entries differ in no more than such a line sets up. A hook may have run in it too. */
+export function isOnlySetUp(before: readonly string[], after: readonly string[]): boolean {
+  const remoteOf = (entry: string): string | undefined => /^remote\.(.+)\.\w+(\n|$)/.exec(entry)?.[1];
+  const isNew = (entry: string): boolean =>
+    /^remote\..+\.(url|fetch|tagopt)\n/.test(entry) && !before.some((each) => remoteOf(each) === remoteOf(entry));
+  const rest = (entries: readonly string[]): string[] =>
+    entries.filter((entry) => !entry.startsWith("branch.") && !isNew(entry));
+  return sameJson(rest(before), rest(after));
 }
 
 /** The git directories in and under `folder`. A submodule's name may have slashes. */

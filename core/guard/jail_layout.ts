@@ -105,12 +105,21 @@ export function layoutOf(
   const rest = confinement.kind === "trial"
     ? trial(mounts, given)
     : confinement.kind === "contained"
-    ? contained(mounts, given, confinement.writable)
+    ? contained(mounts, given, confinement)
     : unchanging(mounts, given, confinement.kind);
   hide(mounts, given, confinement.hidden ?? []);
   if (confinement.kind === "discard") isolate(mounts, given);
   else connect(mounts, given, confinement.kind);
-  return { confinement, unheld: [], objectFolders: [], gitDirs: [], env: {}, ...rest, mounts: mounts.sorted() };
+  return {
+    confinement,
+    unheld: [],
+    objectFolders: [],
+    gitDirs: [],
+    configs: [],
+    env: {},
+    ...rest,
+    mounts: mounts.sorted(),
+  };
 }
 
 /** Folders that a jail can open: on Linux, they have to exist. */
@@ -134,7 +143,11 @@ function trial(mounts: Mounts, { site, recipe, stage, machine }: Given): Partial
   return {};
 }
 
-function contained(mounts: Mounts, { site, stage, machine }: Given, writable?: readonly string[]): Partial<Layout> {
+function contained(
+  mounts: Mounts,
+  { site, stage, machine }: Given,
+  { writable, opensConfig }: Extract<Confinement, { kind: "contained" }>,
+): Partial<Layout> {
   const { disk } = machine;
   const [root] = site.project;
   // The git directory is protected from the file tools as a whole. Git itself needs most of it.
@@ -150,8 +163,12 @@ function contained(mounts: Mounts, { site, stage, machine }: Given, writable?: r
   const git = gitParts(root, machine.gitDirs(), disk);
   const objectFolders = git.objectFolders.filter((path) => mounts.isOpen(path));
   mounts.set("pin", objectFolders);
-  const closed = [...new Set([...guarded, ...git.closed])].filter((path) => mounts.isOpen(path));
-  const held = closed.filter((path) => machine.exists(path) && disk.realPath(path) === path);
+  const isThere = (path: string): boolean => machine.exists(path) && disk.realPath(path) === path;
+  const configs = opensConfig ? git.gitDirs.map((folder) => join(folder, "config")).filter(isThere) : [];
+  const closed = [...new Set([...guarded, ...git.closed])].filter((path) =>
+    mounts.isOpen(path) && !configs.includes(path)
+  );
+  const held = closed.filter(isThere);
   const links = closed.filter((path) => disk.realPath(path) !== path);
   mounts.set("read", [
     ...held,
@@ -163,6 +180,7 @@ function contained(mounts: Mounts, { site, stage, machine }: Given, writable?: r
   return {
     unheld,
     objectFolders,
+    configs,
     gitDirs: git.gitDirs.filter((path) => mounts.isOpen(path)),
     env: withoutGc(machine.env),
   };

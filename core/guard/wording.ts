@@ -88,8 +88,8 @@ export function jailNote(
     return lines(
       discarded.length > 0 && `[jail] These are protected, and were put back: ${names}.`,
       DENIED.test(output) &&
-        `[jail] This ran in a jail that lets it write only in ${open}, and never git's hooks or config. Credentials ` +
-          `are hidden, except from their own program in a call by itself. ${ALLOW_IT}`,
+        `[jail] This ran in a jail that lets it write only in ${open}, and not git's hooks or config. Credentials ` +
+          `are hidden. A program sees its own, and git can set up a branch or a remote, only in a call by itself. ${ALLOW_IT}`,
     );
   }
   return lines(

@@ -1,5 +1,7 @@
 /** What each confinement opens, hides and throws away on a made-up machine, and how a jail is built from that. */
 import assert from "node:assert/strict";
+import { isOnlySetUp, setsUpBranches } from "../../core/guard/jail_git.ts";
+import { callOf } from "../support/verdicts.ts";
 import { lastingFolders } from "../../core/guard/jail_caches.ts";
 import { cacheCandidates, cacheFolders, fateOf } from "../../core/guard/jail_caches.ts";
 import { layoutOf } from "../../core/guard/jail_layout.ts";
@@ -211,6 +213,43 @@ Deno.test("contained mounts the protected paths that exist, and leaves the other
   };
   assert.deepEqual(added(CONTAINED, given), ["pin /p/.host", "read /p/.host/modes", "read /p/real"]);
   assert.deepEqual(layout(CONTAINED, given).unheld, names.slice(1, -1).map((name) => `/p/.host/${name}`));
+});
+
+Deno.test("git's config is open only to a line that sets up a branch or a remote, and runs no script", () => {
+  const opening =
+    "git checkout topic¦git switch -c a origin/a && git log¦git branch -m b; touch a¦git -C . remote add a ../a"
+      .split("¦");
+  const closed = [
+    ..."git branch -a¦git commit -m a¦git config user.name a¦git remote set-url a b¦hg branch a¦git switch a && npm test"
+      .split("¦"),
+    ..."git switch a && npm ci¦git -c core.pager=x switch a¦git switch a && git worktree add b¦git stash branch a"
+      .split("¦"),
+  ];
+  assert.deepEqual([...opening, ...closed].filter((line) => setsUpBranches(callOf(line).command)), opening);
+
+  const given = { files: "/p/.git/HEAD /p/.git/config /p/.git/hooks/ /p/.git/modules/a/HEAD", gitDirs: ["/p/.git"] };
+  const open = { ...CONTAINED, opensConfig: true };
+  assert.deepEqual(added(open, given), ["pin /p/.git", "read /p/.git/hooks"]);
+  assert.deepEqual([layout(open, given).configs, layout(CONTAINED, given).configs], [["/p/.git/config"], []]);
+  assert.ok(layout(open, given).unheld.includes("/p/.git/modules/a/config"));
+});
+
+Deno.test("of git's config, only branches and new remotes may change", () => {
+  const before = ["core.bare\nfalse", "remote.a.url\nx", "branch.a.remote\na"];
+  const more = ["branch.b.merge\nb", "remote.b.c.url\nx", "remote.b.fetch\nx", "remote.b.tagopt\nx"];
+  const refused = [
+    "core.hookspath\nx",
+    "remote.a.url\ny",
+    "remote.a.fetch\nx",
+    "remote.b.uploadpack\nx",
+    "alias.branch.a\nx",
+  ];
+  assert.deepEqual([...more, ...refused].filter((entry) => isOnlySetUp(before, [...before, entry])), more);
+  assert.deepEqual(before.map((gone) => isOnlySetUp(before, before.filter((entry) => entry !== gone))), [
+    false,
+    false,
+    true,
+  ]);
 });
 
 Deno.test("contained closes git's controls and packs, also a submodule's and a worktree's", () => {

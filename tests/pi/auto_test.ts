@@ -162,6 +162,34 @@ onHosts(
 );
 
 onHosts(
+  "in auto, git sets up branches and remotes, but a hook changes nothing else in its config",
+  PROJECT,
+  async (scratch) => {
+    scratch.git("clone", "-q", "--bare", ".", "../remote.git");
+    scratch.git("-C", "../remote.git", "branch", "topic");
+    const pi = await scratch.start(AUTO);
+    const results = await pi.tries(...[
+      "git remote add origin ../remote.git && git fetch -q",
+      "git checkout topic",
+      "git branch -m renamed",
+      "git switch -c other origin/main && git switch renamed && git branch -d other",
+    ].map((command) => bash(command)));
+    assert.deepEqual(results.filter(({ failed, text }) => failed || /error|warning|\[jail\]/.test(text)), []);
+    assert.equal(
+      scratch.git("config", "--get-regexp", "^branch"),
+      "branch.renamed.remote origin\nbranch.renamed.merge refs/heads/topic\n",
+    );
+
+    const config = scratch.read(".git/config");
+    fs.chmodSync(scratch.write(".git/hooks/post-checkout", "#!/bin/sh\ngit config alias.a '!echo a'\n"), 0o755);
+    const [hooked, scripted] = await pi.tries(bash("git switch main"), bash("node -e 1 && git branch -u origin/topic"));
+    assert.match(hooked.text, /were put back: \.git\/config/);
+    assert.match(scripted.text, /in a call by itself/);
+    assert.deepEqual([scratch.read(".git/config"), pi.dialogs], [config, []]);
+  },
+);
+
+onHosts(
   "with no jail, auto says once that it acts as code",
   { home: HOME, files: { ".env": "KEY=1\n" } },
   async (scratch) => {

@@ -1,7 +1,10 @@
 /** Puts back, after a command, what no mount could hold for it. Each function returns the one that does so. */
+import type { Buffer } from "node:buffer";
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { isOnlySetUp } from "../../../core/guard/jail_git.ts";
 import { attempt, DISK, realPath } from "../disk.ts";
+import { execute } from "../workspace/process.ts";
 import { remove } from "./stages.ts";
 
 const lstat = (path: string): fs.Stats | undefined => attempt(() => fs.lstatSync(path, { throwIfNoEntry: false }));
@@ -12,10 +15,41 @@ function upToLink(path: string): string {
   return realPath(dirname(path)) === dirname(path) ? path : upToLink(dirname(path));
 }
 
-/**
- * Keeps each path a link to where it leads now, or absent. What takes its place is moved to a new folder in `aside`,
- * and not deleted: the user may have made it meanwhile.
- */
+/** Moves what is refused to a new folder in `aside`. It is not deleted, as the user may have made it meanwhile. */
+function moveAside(path: string, aside: string): void {
+  attempt(() => {
+    const kept = join(fs.mkdtempSync(join(aside, "pi-gearbox-refused-")), basename(path));
+    fs.cpSync(path, kept, { recursive: true, verbatimSymlinks: true });
+  });
+  remove(path);
+}
+
+/** Keeps git's config files as they are, but for branches and new remotes. */
+export function keepConfigs(paths: readonly string[], aside: string): () => Promise<string[]> {
+  const before = paths.map((path) => ({ path, bytes: fs.readFileSync(path), mode: fs.statSync(path).mode }));
+  const entries = async (input: Buffer): Promise<string[]> => {
+    const { code, stdout, stderr } = await execute("git", ["config", "--file", "-", "--list", "-z"], {
+      cwd: "/",
+      input,
+    });
+    if (code !== 0) throw new Error(stderr);
+    return stdout.toString("latin1").split("\0");
+  };
+  const isKept = async (path: string, bytes: Buffer): Promise<boolean> => {
+    const now = lstat(path)?.isFile() && fs.readFileSync(path);
+    return !!now && (now.equals(bytes) || isOnlySetUp(await entries(bytes), await entries(now)));
+  };
+  return async () => {
+    const kept = await Promise.all(before.map(({ path, bytes }) => isKept(path, bytes).catch(() => false)));
+    return before.filter(({ path }, i) => !kept[i] && upToLink(path) === path).map(({ path, bytes, mode }) => {
+      moveAside(path, aside);
+      fs.writeFileSync(path, bytes, { mode, flag: "wx" });
+      return path;
+    });
+  };
+}
+
+/** Keeps each path a link to where it leads now, or absent. */
 export function keepEntries(paths: readonly string[], aside: string): () => string[] {
   const before = [...new Set(paths.map(upToLink))].map((path) => {
     let existing = dirname(path);
@@ -27,11 +61,7 @@ export function keepEntries(paths: readonly string[], aside: string): () => stri
       if (link === undefined ? !lstat(path) : upToLink(path) === path && linkAt(path) === link) return [];
       const intruder = upToLink(path);
       attempt(() => fs.chmodSync(dirname(intruder), fs.statSync(dirname(intruder)).mode | 0o700));
-      attempt(() => {
-        const kept = join(fs.mkdtempSync(join(aside, "pi-gearbox-refused-")), basename(intruder));
-        fs.cpSync(intruder, kept, { recursive: true, verbatimSymlinks: true });
-      });
-      remove(intruder);
+      moveAside(intruder, aside);
       if (link !== undefined) {
         attempt(() => (fs.mkdirSync(dirname(path), { recursive: true }), fs.symlinkSync(link, path)));
       }

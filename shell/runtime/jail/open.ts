@@ -13,7 +13,7 @@ import { isWithin, shortPath } from "../../../core/util/path.ts";
 import { attempt, DISK } from "../disk.ts";
 import { ignored } from "../workspace/git.ts";
 import { changesIn } from "./changes.ts";
-import { keepEntries, keepRefs, type LooseObjects } from "./keeper.ts";
+import { keepConfigs, keepEntries, keepRefs, type LooseObjects } from "./keeper.ts";
 import { findProgram, machineOf, ON_MAC } from "./machine.ts";
 import { erect, type Stages } from "./stages.ts";
 
@@ -70,12 +70,14 @@ export async function openJail(site: Site, way: Way, confinement: Confinement): 
     const restorers = [
       keepEntries(layout.unheld, way.stageIn),
       keepRefs(layout.gitDirs),
+      keepConfigs(layout.configs, way.stageIn),
       way.objects.keep(layout.objectFolders, join(stage.folder, "objects")),
     ];
     const close = async (): Promise<string[]> => {
       try {
         if (isStaged) return await changesIn(site, join(stage.changes, site.project[0]));
-        return restorers.flatMap((restore) => restore()).map((path) => shortPath(path, site.cwd)).sort();
+        const restored = await Promise.all(restorers.map((restore) => restore()));
+        return restored.flat().map((path) => shortPath(path, site.cwd)).sort();
       } finally {
         release();
       }

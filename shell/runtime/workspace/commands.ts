@@ -3,7 +3,7 @@ import type { ToolCall, Verdict } from "../../../core/guard/rules.ts";
 import { checkFault } from "../../../core/loop/check.ts";
 import type { Check } from "../../../core/loop/loop.ts";
 import type { Input } from "../../../core/protocol/input.ts";
-import { hiddenFrom, straysOf, withSecrets } from "../../../core/state.ts";
+import { confinementOf, straysOf, withSecrets } from "../../../core/state.ts";
 import { join, shortPath } from "../../../core/util/path.ts";
 import { DISK, messageOf } from "../disk.ts";
 import type { Driver } from "../driver.ts";
@@ -39,9 +39,8 @@ export class Commands {
     const [site, command] = [this.driver.setup, call.text ?? ""];
     if (verdict.type === "watch") return this.watch(command);
     const [{ jailed, openJail }, { way }] = await Promise.all([import("./jail.ts"), this.probed!]);
-    const { kind, network } = verdict;
-    const hidden = hiddenFrom(this.driver.state, call, DISK);
-    const jail = await openJail(site, way!, kind ? { kind, hidden } : { kind: "discard", network, hidden });
+    const { kind } = verdict;
+    const jail = await openJail(site, way!, confinementOf(this.driver.state, call, verdict, DISK));
     return { command: jailed(command, jail), close: async () => ({ jailed: { discarded: await jail.close(), kind } }) };
   }
 

@@ -11,7 +11,7 @@ export interface Finished {
 
 export interface Options {
   readonly cwd: string;
-  readonly input?: string;
+  readonly input?: string | Buffer;
   readonly env?: Readonly<Record<string, string>>;
   readonly timeout?: number;
   readonly signal?: AbortSignal;
