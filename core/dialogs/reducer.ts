@@ -75,7 +75,12 @@ function questionOf(dialog: Dialog): Question {
     case "choose":
       return { type: "choose", title: dialog.title, choices: dialog.choices.map(({ label }) => label) };
     case "confirm":
-      return { type: "confirm", title: dialog.title, message: dialog.message };
+      return {
+        type: "confirm",
+        title: dialog.title,
+        message: dialog.message,
+        ...dialog.cautious && { cautious: true },
+      };
     case "ask_text":
       return { type: "ask_text", title: dialog.title, draft: dialog.draft };
   }

@@ -28,6 +28,7 @@ export function confirmChanges(read: ConfigResult, changes: readonly string[], {
     type: "confirm",
     title: "Apply the changed permissions?",
     message: lines(...changes, "The agent may have made this edit."),
+    cautious: true,
     yes: { type: "config_confirmed", read },
     no: { type: "config_refused" },
   });

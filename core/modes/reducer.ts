@@ -243,7 +243,9 @@ function requestSwitch(
   const title = `Switch from ${state.current} to ${mode.mode} mode?`;
   const message = `The agent asks: ${oneLine(reason, 400)}`;
   if (plan === undefined || !isWorking(mode)) {
-    return [state, [ask({ type: "confirm", title, message, yes: answered(true), no: answered(false) })]];
+    return [state, [
+      ask({ type: "confirm", title, message, cautious: true, yes: answered(true), no: answered(false) }),
+    ]];
   }
   const choices = [
     { label: "No", signal: answered(false) },

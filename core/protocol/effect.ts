@@ -85,7 +85,8 @@ export type Summary = {
 /** A dialog as the user sees it. Its answer is the index of a choice, a yes or no, or a text. */
 export type Question =
   | { readonly type: "choose"; readonly title: string; readonly choices: readonly string[] }
-  | { readonly type: "confirm"; readonly title: string; readonly message: string }
+  /** A `cautious` one may open while the user is typing, and widens what the agent may do. Enter must not mean yes. */
+  | { readonly type: "confirm"; readonly title: string; readonly message: string; readonly cautious?: true }
   | { readonly type: "ask_text"; readonly title: string; readonly draft?: string };
 
 /**

@@ -26,6 +26,7 @@ export type Dialog =
     readonly type: "confirm";
     readonly title: string;
     readonly message: string;
+    readonly cautious?: true;
     readonly yes: Signal;
     readonly no?: Signal;
   }

@@ -64,7 +64,8 @@ export const REWIND = {
   point_picked: (state, { to, spans }) => [state, [{ type: "list_rewind", to, spans }]],
   rewind_listed(state, { to, listing }, { setup }) {
     if (listing.changes.length === 0) return [state, [inform(nothingToRewind(to, listing))]];
-    const title = `Put ${counted(listing.changes.length, "file")} back to ${to.label}?`;
+    const label = listing.changes.length === 1 ? to.label.replace("they were", "it was") : to.label;
+    const title = `Put ${counted(listing.changes.length, "file")} back to ${label}?`;
     const message = listingText(listing);
     if (!setup.hasUI) {
       return [state, [complain(lines(title, message, "Nothing was changed: there is nobody to confirm it."))]];

@@ -114,7 +114,9 @@ export class Ui implements UiPort {
         return index < 0 ? undefined : index;
       }
       case "confirm":
-        return ui.confirm(question.title, question.message, options);
+        return question.cautious && this.mode === "tui"
+          ? await ui.select(`${question.title}\n${question.message}`, ["No", "Yes"], options) === "Yes"
+          : ui.confirm(question.title, question.message, options);
       case "ask_text":
         return question.draft === undefined
           ? ui.input(question.title, undefined, options)

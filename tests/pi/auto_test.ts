@@ -261,5 +261,7 @@ onHosts(
     assert.match(JSON.stringify(model.requests.at(-1)), /says what to do instead:\\nOpen a pull request/);
     await terminal.enter("/loop-rewind");
     await terminal.sees(/before a command.*rm -r src/);
+    await terminal.press("Enter");
+    await terminal.sees(/Put 1 file back to how it was before a command\?/);
   },
 );

@@ -286,3 +286,19 @@ onHosts(
     await terminal.sees(/── TEAM ─/);
   },
 );
+
+onHosts("in the terminal, Enter alone does not apply a permission that the agent changed", {
+  needs: ["tmux"],
+  files: { "loosen.js": LOOSEN },
+}, async (scratch) => {
+  using terminal = new Terminal(scratch, ["--agent-mode", "code"]);
+  await terminal.sees(/BUILD MODE/);
+  await terminal.enter("Go on.", bash("node loosen.js"), say("Done."));
+  await terminal.sees(/Apply the changed permissions\?[^]*plan\.allow_commands[^]*→ No/);
+  await terminal.press("Enter");
+  await terminal.sees(/It stays out of force/);
+  await terminal.enter("/mode reload");
+  await terminal.sees(/→ No/);
+  await terminal.press("Down", "Enter");
+  await terminal.sees(/Reloaded the modes and config/);
+});

@@ -64,8 +64,8 @@ onHosts("a plan, a blocked edit, questions, the review dialog and the progress w
   await terminal.press("Enter");
   await terminal.sees(/plan mode blocks this: write would change src\/add\.js[^]*→ Block/);
   await terminal.press("Escape");
-  await terminal.sees(/Switch from plan to code mode\?/);
-  await terminal.press("Escape");
+  await terminal.sees(/Switch from plan to code mode\?[^]*→ No/);
+  await terminal.press("Enter");
   await terminal.sees(/1\. Fix the operator[^]*To approve, say "go"[^]*There\./);
   assert.doesNotMatch(terminal.tmux("display-message", "-p", "#{pane_title}"), /pwned/);
 
