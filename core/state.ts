@@ -10,6 +10,7 @@ import { mayChange } from "./guard/paths.ts";
 import type { Rules, ToolCall, Verdict } from "./guard/rules.ts";
 import { withoutSecrets } from "./guard/screening.ts";
 import { withSecretNames } from "./guard/secrets.ts";
+import { replacedBy } from "./guard/stakes.ts";
 import { type GuardState, INITIAL_GUARD, rulesOf } from "./guard/state.ts";
 import { hasLimits } from "./guard/verdict.ts";
 import { statusOf } from "./loop/catalogue.ts";
@@ -96,6 +97,11 @@ export function withSecrets(state: State, given: ToolCall, disk: Disk): ToolCall
   return command
     ? { ...call, searched: ceilingsOf(state).flatMap((rules) => secretsSearched(command, rules, disk)) }
     : call;
+}
+
+/** The files that a call would destroy for good, if git ignores them. */
+export function filesAtRisk(state: State, call: ToolCall): string[] {
+  return [...new Set(ceilingsOf(state).flatMap((rules) => replacedBy(call, rules)))];
 }
 
 /** The jail that a verdict asks for. */

@@ -17,6 +17,8 @@ export interface Target {
    * begins with `!` leaves the file out. A file that matches none is read.
    */
   readonly names?: readonly string[];
+  /** It has been found to be a file of the user's that git ignores. */
+  readonly ignored?: true;
 }
 
 /** What a part needs that a jail cuts off: other machines, a server on this one, or its sockets and processes. */

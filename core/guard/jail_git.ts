@@ -1,11 +1,30 @@
 /** The parts of a git directory that stay closed while everyday git works in it. */
 import type { Classification, CommandPart, Disk } from "../bash/command.ts";
-import { join } from "../util/path.ts";
+import { absolute, dirname, join } from "../util/path.ts";
 import { sameJson } from "../util/text.ts";
 import type { Environment } from "./jail.ts";
 
 /** Through these, a script could have git run a program later, outside the jail. `commondir` says where the others are. */
 const CONTROLS = ["config", "config.worktree", "hooks", "commondir"];
+
+const HOOKS = [
+  "applypatch-msg pre-applypatch post-applypatch pre-commit pre-merge-commit prepare-commit-msg commit-msg post-commit",
+  "pre-rebase post-checkout post-merge pre-push pre-auto-gc post-rewrite post-index-change reference-transaction",
+].flatMap((line) => line.split(" "));
+
+/**
+ * The hooks and config files that git's config puts elsewhere, from the output of `git config --list --show-origin -z`
+ * in `root`. The folder of the hooks may hold other work, so only they are named.
+ */
+export function controlsNamedIn(listing: string, root: string, home: string): string[] {
+  const entries = [...listing.matchAll(/file:([^\0]*)\0(core\.hookspath|include(?:if\.[^\n\0]*)?\.path)\n([^\0]+)/g)];
+  return entries.flatMap(([, origin, key, value]) => {
+    const path = value!.replace(/^~(?=\/)/, () => home);
+    return key === "core.hookspath"
+      ? HOOKS.map((hook) => join(absolute(root, path), hook))
+      : [absolute(dirname(absolute(root, origin!)), path)];
+  });
+}
 
 /** Git cannot delete the packs that it has merged, so each automatic gc would only add one more. */
 export function withoutGc({ GIT_CONFIG_PARAMETERS: given }: Environment): Record<string, string> {

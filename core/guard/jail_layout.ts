@@ -18,6 +18,8 @@ export interface Machine {
   gitDirs(): readonly string[];
   /** Those of `cacheCandidates` and of the temp directories that git ignores. */
   readonly ignored: readonly string[];
+  /** The hooks and config files that git's config names. */
+  readonly gitControls: readonly string[];
   readonly env: Environment;
   readonly asRoot: boolean;
   readonly onMac: boolean;
@@ -165,7 +167,7 @@ function contained(
   mounts.set("pin", objectFolders);
   const isThere = (path: string): boolean => machine.exists(path) && disk.realPath(path) === path;
   const configs = opensConfig ? git.gitDirs.map((folder) => join(folder, "config")).filter(isThere) : [];
-  const closed = [...new Set([...guarded, ...git.closed])].filter((path) =>
+  const closed = [...new Set([...guarded, ...git.closed, ...machine.gitControls])].filter((path) =>
     mounts.isOpen(path) && !configs.includes(path)
   );
   const held = closed.filter(isThere);

@@ -6,7 +6,7 @@ import { basename, isWithin, shortPath } from "../util/path.ts";
 import { listed, oneLine } from "../util/text.ts";
 import { cacheFolders } from "./jail_caches.ts";
 import { isGrantedPath } from "./paths.ts";
-import type { Rules, Secured, Site, Stake } from "./rules.ts";
+import type { Rules, Secured, Site, Stake, ToolCall } from "./rules.ts";
 import { isDotEnv } from "./secrets.ts";
 
 /** Ignored folders and files that a build makes again. */
@@ -19,6 +19,9 @@ const BUILD_OUTPUT = [
 /** These lose a single file, and so are only classed as writes. */
 const REMOVERS = ["rm", "unlink"];
 
+/** A program's name, and then its text. */
+const KEEPS_CONTENT = /^(touch|chmod|chown|chgrp|mkdir|git) |^tee .*\s(-a|--append)\s/;
+
 /** Ending a process that the same line has started. */
 const OWN_JOB = /^kill(\s+-\w+)*(\s+"?(\$!|%\d*)"?)+$/;
 
@@ -26,7 +29,7 @@ const OWN_JOB = /^kill(\s+-\w+)*(\s+"?(\$!|%\d*)"?)+$/;
 export function stakesOf({ effect, risk, targets, verb, text }: CommandPart, rules: Rules): Stake[] | undefined {
   const { site } = rules;
   const removes = effect === "write" && REMOVERS.includes(verb[0] ?? "");
-  if (effect !== "destroy" && !removes) return envsAmong(targets ?? [], rules);
+  if (effect !== "destroy" && !removes) return unsavedAmong(targets ?? [], rules);
   if (risk === "project_install" || OWN_JOB.test(text)) return [];
   if (!targets || !(removes || risk === "files" || risk === "worktree" || risk === "ignored")) return undefined;
   const [root] = site.project;
@@ -37,11 +40,33 @@ export function stakesOf({ effect, risk, targets, verb, text }: CommandPart, rul
   return kept.map(({ path }) => ({ path }));
 }
 
-/** Any write may replace a file. A snapshot for each would cost too much, but a `.env` is seldom kept anywhere else. */
-export function envsAmong(targets: readonly Target[], rules: Rules): Stake[] {
-  const isAtStake = (path: string): boolean =>
-    isDotEnv(basename(path)) && isWithin(path, rules.site.project[0]) && !isGrantedPath(path, rules);
-  return targets.filter(({ path }) => isAtStake(path)).map(({ path }) => ({ path }));
+/** Any write may replace a file. A snapshot for each would cost too much, so only those that may be kept nowhere count. */
+export function unsavedAmong(targets: readonly Target[], rules: Rules): Stake[] {
+  const isAtStake = ({ path, ignored }: Target): boolean =>
+    (ignored || isDotEnv(basename(path))) && isWithin(path, rules.site.project[0]) && !isGrantedPath(path, rules);
+  return targets.filter(isAtStake).map(({ path }) => ({ path }));
+}
+
+/** The files whose content a call may replace, and that would be lost if git ignores them. An edit shows what it replaces. */
+export function replacedBy({ tool, paths = [], command }: ToolCall, { mode, site }: Rules): string[] {
+  if (mode.bash_policy !== "contained" || tool === "edit" || tool === "apply_patch") return [];
+  const replacing = (command?.parts ?? []).filter(({ effect, redirect, text, verb }) =>
+    effect === "write" && !(redirect ? /^[\d&]*>>/.test(text) : KEEPS_CONTENT.test([verb[0], text].join(" ")))
+  );
+  return [...paths, ...replacing.flatMap(({ targets = [] }) => targets)].map(({ path }) => path)
+    .filter((path) => isWithin(path, site.project[0]) && !isBuilt(path, site.project[0]));
+}
+
+/** The call, with these of its targets marked as ignored. */
+export function withIgnored(call: ToolCall, ignored: readonly string[]): ToolCall {
+  const mark = (target: Target): Target => ignored.includes(target.path) ? { ...target, ignored: true } : target;
+  const { paths, command } = call;
+  const parts = command?.parts.map((part) => ({ ...part, targets: part.targets?.map(mark) }));
+  return { ...call, paths: paths?.map(mark), command: command && { ...command, parts: parts! } };
+}
+
+function isBuilt(path: string, top: string): boolean {
+  return shortPath(path, top).split("/").some((name) => matchesAny(name, BUILD_OUTPUT));
 }
 
 function isExpendable(target: Target, site: Site): boolean {
@@ -60,15 +85,13 @@ export function overlap(stake: string, path: string): string | undefined {
 export function lossOf(stakes: readonly Stake[], secured: Secured, site: Site): string | undefined {
   if ("error" in secured) return `no snapshot could be taken first (${oneLine(secured.error, 200)})`;
   const { top, ignored, leftOut, repositories } = secured;
-  const isBuilt = (path: string): boolean =>
-    shortPath(path, top).split("/").some((name) => matchesAny(name, BUILD_OUTPUT));
   const losses = stakes.flatMap(({ path, by }) => {
     const among = (paths: readonly string[]): string[] => paths.flatMap((each) => overlap(path, each) ?? []);
     return [
       ...isWithin(path, top) ? [] : [path],
       ...among(leftOut),
       ...by ? [] : among(repositories),
-      ...by === "worktree" ? [] : among(ignored).filter((each) => !isBuilt(each)),
+      ...by === "worktree" ? [] : among(ignored).filter((each) => !isBuilt(each, top)),
     ];
   });
   const names = [...new Set(losses)].map((path) => oneLine(shortPath(path, site.cwd), 200));

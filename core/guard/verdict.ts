@@ -8,7 +8,7 @@ import { judgeCommand, underJail } from "./command_verdict.ts";
 import { isWritable } from "./paths.ts";
 import type { Grant, Jail, Rules, Secured, ToolCall, Verdict } from "./rules.ts";
 import { isSecret } from "./secrets.ts";
-import { envsAmong, lossOf } from "./stakes.ts";
+import { lossOf, unsavedAmong } from "./stakes.ts";
 import { ADVICE } from "./wording.ts";
 
 const OWN_TOOLS = TOOLS.map(({ name }) => name);
@@ -83,13 +83,13 @@ function judgeFiles({ tool, paths = [], secured }: ToolCall, rules: Rules, grant
   const enabled = mode.enabled_tools.length === 0 || mode.enabled_tools.includes(tool);
   const limits = enabled ? rules : { ...rules, mode: { ...mode, writable_paths: [] } };
   const outside = paths.find((target) => !isWritable(target, limits));
-  if (!outside) return mode.bash_policy === "contained" ? keepEnvs(tool, paths, rules, secured) : ALLOW;
+  if (!outside) return mode.bash_policy === "contained" ? keepUnsaved(tool, paths, rules, secured) : ALLOW;
   const grant: Grant = { kind: "path", words: [outside.path] };
   return trespass(tool, outside.path, rules, { grant }, enabled || isReadOnly(mode) ? undefined : ADVICE.tool(mode));
 }
 
-function keepEnvs(tool: string, paths: readonly Target[], rules: Rules, secured?: Secured): Verdict {
-  const stakes = envsAmong(paths, rules);
+function keepUnsaved(tool: string, paths: readonly Target[], rules: Rules, secured?: Secured): Verdict {
+  const stakes = unsavedAmong(paths, rules);
   if (stakes.length === 0) return ALLOW;
   if (!secured) return { type: "allow", stakes };
   const loss = lossOf(stakes, secured, rules.site);

@@ -34,6 +34,7 @@ function changes(before: Config, after: Config, fieldsOf: (mode: Mode) => Fields
     ...differences("", settingsOf(before), settingsOf(after)),
     ...after.modes.flatMap((mode) => {
       const old = findMode(before, mode.mode);
+      if (old === mode) return [];
       return old ? differences(`${mode.mode}.`, fieldsOf(old), fieldsOf(mode)) : [describeNew(mode)];
     }),
     ...before.modes.filter(({ mode }) => !findMode(after, mode)).map(({ mode }) => `${mode}: this mode is removed`),

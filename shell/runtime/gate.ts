@@ -4,9 +4,10 @@ import process from "node:process";
 import { namedTargets } from "../../core/guard/file_tools.ts";
 import type { ToolCall } from "../../core/guard/rules.ts";
 import { readTargets } from "../../core/guard/secrets.ts";
+import { withIgnored } from "../../core/guard/stakes.ts";
 import type { Usage } from "../../core/loop/loop.ts";
 import { FILE_TOOLS } from "../../core/modes/mode.ts";
-import { needsFacts, screened, withSecrets } from "../../core/state.ts";
+import { filesAtRisk, needsFacts, screened, withSecrets } from "../../core/state.ts";
 import { DISK, realPath } from "./disk.ts";
 import type { Performer } from "./performers.ts";
 import type { Admission } from "./ports.ts";
@@ -22,7 +23,7 @@ export class Gate {
   async admit(callId: string, tool: string, input: Readonly<Record<string, unknown>>): Promise<Admission> {
     const { driver } = this.performer;
     await this.performer.snapshotsTaken();
-    const call = needsFacts(driver.state) ? await this.describe(tool, input) : { tool };
+    const call = needsFacts(driver.state) ? await this.withLosses(await this.describe(tool, input)) : { tool };
     const { verdict } = await driver.ask("verdict", (id) => ({ type: "tool_called", id, call }));
     if (verdict.type === "block") return { allowed: false, reason: verdict.reason };
     const enclosure = verdict.type === "allow" ? undefined : await (await this.commands()).enclose(call, verdict);
@@ -62,6 +63,13 @@ export class Gate {
 
   private async commands(): Promise<Commands> {
     return (await this.performer.workspace()).commands();
+  }
+
+  private async withLosses(call: ToolCall): Promise<ToolCall> {
+    const { state, setup } = this.performer.driver;
+    const paths = filesAtRisk(state, call);
+    if (paths.length === 0) return call;
+    return withIgnored(call, await (await this.performer.workspace()).ignoredFiles.among(paths, setup));
   }
 
   private async describe(tool: string, input: Readonly<Record<string, unknown>>): Promise<ToolCall> {

@@ -1,5 +1,6 @@
 /** What `auto` and `code` ask about, and what a snapshot has to hold. */
 import assert from "node:assert/strict";
+import { replacedBy, withIgnored } from "../../core/guard/stakes.ts";
 import { judgeUsersCheck } from "../../core/guard/command_verdict.ts";
 import { strictest } from "../../core/guard/verdict.ts";
 import { callOf, judge, NO_JAIL, rulesFor, verdictOn } from "../support/verdicts.ts";
@@ -167,6 +168,28 @@ Deno.test("a destructive command runs only if the snapshot holds its targets, bu
     ["rm -r src", { error: "no room" }, "no snapshot could be taken first (no room)"],
   ];
   assert.deepEqual(rows.map(([command, lacks]) => [command, lacks, loss(command, lacks)]), rows);
+});
+
+Deno.test("in auto, to replace an ignored file asks, unless it is build output", () => {
+  const asks = (given, mode = "auto") => {
+    const call = callOf(given);
+    const marked = withIgnored(call, replacedBy(call, rulesFor(mode)).filter((path) => !path.endsWith(".ts")));
+    return judge(mode, marked, { secured: { ...HELD, ignored: ["/project/data", "/project/a.ts"] } }) === "block";
+  };
+  const replacing = [
+    writing("data/a"),
+    ..."echo > data/a¦cp a data/a¦mv data/a b¦npm test | tee data/a¦sed -i s/a/b/ data/a".split("¦"),
+  ];
+  const keeping = [
+    ...["edit", "apply_patch"].map((tool) => ({ ...writing("data/a"), tool })),
+    ...["data/a.log", "a.ts", "b"].map((path) => writing(path)),
+    ..."echo >> data/a¦ls 2>>data/a¦ls | tee -a data/a¦touch data/a¦chmod +x data/a¦cp data/a b¦echo > a.ts".split("¦"),
+  ];
+  assert.deepEqual([...replacing, ...keeping].filter((call) => asks(call)), replacing);
+  assert.deepEqual(
+    ["code", "auto"].map((mode) => replacedBy(callOf("cp a b; cp a /tmp/b; cp a ~/b; cp a dist/b"), rulesFor(mode))),
+    [[], ["/project/b"]],
+  );
 });
 
 Deno.test("a user's check is contained in auto, and never refused", () => {

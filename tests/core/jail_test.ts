@@ -1,6 +1,6 @@
 /** What each confinement opens, hides and throws away on a made-up machine, and how a jail is built from that. */
 import assert from "node:assert/strict";
-import { isOnlySetUp, setsUpBranches } from "../../core/guard/jail_git.ts";
+import { controlsNamedIn, isOnlySetUp, setsUpBranches } from "../../core/guard/jail_git.ts";
 import { callOf } from "../support/verdicts.ts";
 import { lastingFolders } from "../../core/guard/jail_caches.ts";
 import { cacheCandidates, cacheFolders, fateOf } from "../../core/guard/jail_caches.ts";
@@ -43,6 +43,7 @@ function machineOf({ files = "", links = {}, mounts = [], sockets = [], relative
     sockets: (thorough) => thorough ? [...sockets, ...relative] : sockets,
     gitDirs: () => gitDirs,
     ignored: [],
+    gitControls: [],
     env: {},
     asRoot: false,
     onMac: false,
@@ -232,6 +233,25 @@ Deno.test("git's config is open only to a line that sets up a branch or a remote
   assert.deepEqual(added(open, given), ["pin /p/.git", "read /p/.git/hooks"]);
   assert.deepEqual([layout(open, given).configs, layout(CONTAINED, given).configs], [["/p/.git/config"], []]);
   assert.ok(layout(open, given).unheld.includes("/p/.git/modules/a/config"));
+});
+
+Deno.test("contained closes the hooks and config files that git's config names", () => {
+  const listing = [
+    "file:/h/.gitconfig¦includeif.gitdir:/p/.path\n~/work",
+    "file:.git/config¦core.hookspath\n.husky/_",
+    "file:.git/config¦user.name\ninclude.path",
+    "file:.git/config¦include.path\n../shared.cfg¦",
+  ].join("¦").replaceAll("¦", "\0");
+  const gitControls = controlsNamedIn(listing, "/p", "/h");
+  assert.deepEqual(gitControls.filter((path) => !path.includes("husky")), ["/h/work", "/p/shared.cfg"]);
+  const given = { gitControls, files: "/p/.husky/_/pre-commit /p/.husky/_/notes /p/shared.cfg /h/work" };
+  assert.deepEqual(added(CONTAINED, given), [
+    "pin /p/.husky",
+    "pin /p/.husky/_",
+    "read /p/.husky/_/pre-commit",
+    "read /p/shared.cfg",
+  ]);
+  assert.ok(layout(CONTAINED, given).unheld.includes("/p/.husky/_/pre-push"));
 });
 
 Deno.test("of git's config, only branches and new remotes may change", () => {

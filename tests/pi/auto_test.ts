@@ -190,6 +190,31 @@ onHosts(
 );
 
 onHosts(
+  "auto asks before it replaces the user's ignored file, and keeps hooks among the project's files",
+  PROJECT,
+  async (scratch) => {
+    scratch.write("data/mine.json", "mine\n");
+    scratch.write("hooks/pre-commit", "mine\n");
+    scratch.write("plant.sh", "for name in pre-commit pre-push notes; do echo x > hooks/$name; done");
+    scratch.git("config", "core.hooksPath", "hooks");
+    const pi = await scratch.start(AUTO);
+    const results = await pi.tries(
+      write("data/mine.json", "lost"),
+      bash("echo lost > data/mine.json"),
+      bash("echo more >> data/mine.json"),
+      write("data/new.json", "first"),
+      bash("echo second > data/new.json"),
+      bash("sh plant.sh"),
+    );
+    assert.deepEqual(results.slice(0, 5).map(({ failed }) => failed), [true, true, false, false, false]);
+    assert.match(results[1].text, /no snapshot holds data\/mine\.json/);
+    const files = ["data/mine.json", "data/new.json", "hooks/pre-commit", "hooks/pre-push", "hooks/notes"];
+    assert.deepEqual(files.map((path) => scratch.read(path)), ["mine\nmore\n", "second\n", "mine\n", undefined, "x\n"]);
+    assert.equal(pi.dialogs.length, 2);
+  },
+);
+
+onHosts(
   "with no jail, auto says once that it acts as code",
   { home: HOME, files: { ".env": "KEY=1\n" } },
   async (scratch) => {

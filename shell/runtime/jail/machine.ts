@@ -9,7 +9,11 @@ import { gitDirs } from "../setup.ts";
 
 export const ON_MAC: boolean = process.platform === "darwin";
 
-export function machineOf({ project: [root] }: Site, ignored: readonly string[]): Machine {
+export function machineOf(
+  { project: [root] }: Site,
+  ignored: readonly string[],
+  gitControls: readonly string[],
+): Machine {
   return {
     disk: DISK,
     exists: existsSync,
@@ -17,6 +21,7 @@ export function machineOf({ project: [root] }: Site, ignored: readonly string[])
     sockets: boundSockets,
     gitDirs: () => existsSync(join(root, ".git")) ? gitDirs(root) : [],
     ignored,
+    gitControls,
     env: process.env,
     asRoot: process.getuid?.() === 0,
     onMac: ON_MAC,

@@ -24,6 +24,8 @@ export interface Way extends Recipe {
   readonly objects: LooseObjects;
   /** The temp directories in the project that git ignores. Asking git for each command would take too long. */
   readonly ignoredTemps: readonly string[];
+  /** The hooks and config files that git's config names, which no jailed command can change. */
+  readonly gitControls: readonly string[];
 }
 
 /** A jail that is set up for one command, or in a trial for one after another. */
@@ -61,7 +63,8 @@ export async function openJail(site: Site, way: Way, confinement: Confinement): 
   const stage = way.stages.lease(isStaged);
   const release = (): void => stage.release(isStaged ? cacheFolders(site, process.env).map(DISK.realPath) : []);
   try {
-    const layout = layoutOf(site, way, confinement, stage, machineOf(site, [...way.ignoredTemps, ...projectCaches]));
+    const machine = machineOf(site, [...way.ignoredTemps, ...projectCaches], way.gitControls);
+    const layout = layoutOf(site, way, confinement, stage, machine);
     const { program } = way;
     const built = ON_MAC
       ? { prefix: sandboxExec(layout, site, program), folders: [], links: [] }

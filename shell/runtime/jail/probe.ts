@@ -13,6 +13,7 @@ import {
 } from "../../../core/guard/jail_recipes.ts";
 import type { Jail, Site } from "../../../core/guard/rules.ts";
 import { attempt, DISK, messageOf, realPath } from "../disk.ts";
+import { controlsOf } from "../workspace/git.ts";
 import { execute } from "../workspace/process.ts";
 import { LooseObjects } from "./keeper.ts";
 import { findProgram, kernelFile, mountPoints, ON_MAC } from "./machine.ts";
@@ -43,11 +44,12 @@ export async function probe(site: Site): Promise<Required<Omit<Probed, "way">> &
   ) => realPath(place));
   places.forEach(sweep);
   const ignoredTemps = await ignoredFolders(site, site.tempDirs).catch(() => []);
+  const gitControls = await controlsOf(site).catch(() => []);
   let fault = "no temp directory outside the project can be written";
   const firstOf = async (recipes: readonly Recipe[]): Promise<Way | undefined> => {
     for (const recipe of recipes) {
       const stages = new Stages(recipe.stageIn, site.home);
-      const way = { ...recipe, program, stages, objects: new LooseObjects(), ignoredTemps };
+      const way = { ...recipe, program, stages, objects: new LooseObjects(), ignoredTemps, gitControls };
       if ((fault = await faultOf(site, way, [DISCARD])) === "") return way;
       stages.dispose();
     }

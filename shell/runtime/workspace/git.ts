@@ -1,4 +1,5 @@
-/** Asks the project's own repository what it ignores. */
+/** Asks the project's own repository what it ignores, and where its hooks and config are. */
+import { controlsNamedIn } from "../../../core/guard/jail_git.ts";
 import type { Site } from "../../../core/guard/rules.ts";
 import { execute } from "./process.ts";
 
@@ -10,4 +11,10 @@ export async function ignored(site: Site, paths: readonly string[], by?: "rules 
   const input = paths.map((path) => `./${path}`).join("\0");
   const { stdout } = await execute("git", args, { cwd: site.project[0], input });
   return new Set(stdout.toString().split("\0").filter(Boolean).map((path) => path.slice(2)));
+}
+
+export async function controlsOf({ inGit, project: [root], home }: Site): Promise<string[]> {
+  if (!inGit) return [];
+  const { stdout } = await execute("git", ["config", "--list", "--show-origin", "-z"], { cwd: root });
+  return controlsNamedIn(stdout.toString(), root, home);
 }

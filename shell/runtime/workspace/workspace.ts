@@ -11,6 +11,7 @@ import { type Performers, performWith } from "../table.ts";
 import type { Commands } from "./commands.ts";
 import type { PlanEffect } from "./plans.ts";
 import { applyRewind, listRewind, revert } from "./rewind.ts";
+import { IgnoredFiles } from "./ignored_files.ts";
 import type { Rounds } from "./rounds.ts";
 import { secure } from "./secure.ts";
 import { Snapshots } from "./snapshots.ts";
@@ -20,6 +21,7 @@ export type LazyEffect = Exclude<WorkspaceEffect, { type: "read_config" | "find_
 
 export class Workspace {
   readonly snapshots: Snapshots;
+  readonly ignoredFiles: IgnoredFiles = new IgnoredFiles();
   /** Resolves when the plans and records that were asked for so far are read. They are read in order. */
   reading: Promise<unknown> = Promise.resolve();
   private readonly table: Performers<LazyEffect>;
