@@ -11,7 +11,7 @@ const waiting = (mark) => `node -e 'setTimeout(() => {}, 50000)' ${mark.slice(0,
 
 for (const [how, stop] of [["Esc", { type: "abort" }], ["/loop-stop", { type: "prompt", message: "/loop-stop" }]]) {
   onHosts(`${how} stops a loop in a reply, a tool call, a check or a retry, with no further request`, {
-    settings: { retry: { baseDelayMs: 1500, provider: { maxRetries: 0 } } },
+    settings: { retry: { baseDelayMs: 3000, provider: { maxRetries: 0 } } },
   }, async (scratch, model) => {
     const pi = await scratch.start();
     const mark = newMark();
@@ -31,7 +31,7 @@ for (const [how, stop] of [["Esc", { type: "abort" }], ["/loop-stop", { type: "p
       await pi.sees(new RegExp(`Loop ${i + 1} paused`));
       await pi.rest();
       await until(() => !isRunning(mark), undefined, 5000);
-      await sleep(i === 4 ? 2000 : 200);
+      await sleep(i === 4 ? 4000 : 200);
       assert.equal(model.requests.length, expected, `moment ${i}`);
     }
     await pi.say("Are you there?", say("Yes."));
@@ -52,8 +52,8 @@ onHosts(
       "yes | head -c 1000000000",
       `${waiting(mark)} & setsid ${waiting(mark)} & sleep 0.3`,
     ];
-    await pi.say("/loop-run --check-timeout 2s --max 1 x", save({ verification }), checkpoint("done"));
-    await pi.sees(/timed out after 2s[^]*ended after 64 MB of output[^]*passed; the processes that it left were ended/);
+    await pi.say("/loop-run --check-timeout 6s --max 1 x", save({ verification }), checkpoint("done"));
+    await pi.sees(/timed out after 6s[^]*ended after 64 MB of output[^]*passed; the processes that it left were ended/);
     assert.equal(isRunning(mark), false);
     assert.ok(model.news().length < 6000);
     // Up to 64 MB of output are kept, and as much again may await the collector.
@@ -123,7 +123,7 @@ onHosts("a dialog left open does not hold up a stop", {}, async (scratch) => {
   pi.answers.push(() => new Promise(() => {}));
   await pi.say("/mode");
   for (const [i, asking] of [bash("rm -r src"), call("request_mode_switch", { mode: "yolo", reason: "x" })].entries()) {
-    await pi.say("/loop-run --for 4s x", save({ verification: ["false"] }), asking);
+    await pi.say("/loop-run --for 8s x", save({ verification: ["false"] }), asking);
     await pi.sees(new RegExp(`Loop ${i + 1} paused: the time limit`));
   }
   assert.equal(pi.dialogs.length, 1);

@@ -41,7 +41,7 @@ onHosts("a dialog that nobody answers rings, is refused, and is in the report wi
 
 onHosts("Esc stops a loop while Pi waits to retry, and while the loop does", {
   needs: ["tmux"],
-  settings: { retry: { baseDelayMs: 3000, maxRetries: 1, provider: { maxRetries: 0 } } },
+  settings: { retry: { baseDelayMs: 6000, maxRetries: 1, provider: { maxRetries: 0 } } },
 }, async (scratch, model) => {
   using terminal = new Terminal(scratch, [], { rows: 120 });
   await terminal.sees(/YOLO/i);

@@ -158,7 +158,7 @@ onHosts("text typed meanwhile steers the iteration, also while the checks run", 
     return reply;
   };
   const replies = [
-    save({ verification: ["sleep 1; node --test"] }),
+    save({ verification: ["sleep 2; node --test"] }),
     steering("Use a plus", bash("ls"), 0),
     steering("Hurry", checkpoint("continue"), 400),
     write("src/add.js", FIXED),

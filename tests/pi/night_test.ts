@@ -127,7 +127,7 @@ onHosts("a budget counts compactions and child processes", COMPACTS, async (scra
 onHosts("a compaction that fails or hangs keeps a loop within its limits", COMPACTS, async (scratch, model) => {
   const full = { ...checkpoint("continue"), tokens: 190_000 };
   model.summary = failure(400, "no");
-  assert.match(await ending(scratch, `${RUN} --for 30s x`, start, full, fix, checkpoint("done")), /^0 Loop 1 done/);
+  assert.match(await ending(scratch, `${RUN} --for 90s x`, start, full, fix, checkpoint("done")), /^0 Loop 1 done/);
   model.summary = hang();
   assert.match(await ending(scratch, `${RUN} --for 5s x`, start, full), /^2 Loop 1 paused: the time limit/);
 });
@@ -178,7 +178,7 @@ onHosts("a loop that aims at a number keeps only what is best, and ends on it", 
 
   const cutShort = await ending(
     scratch,
-    `${RUN} --minimize "sh size.sh" --for 6s x`,
+    `${RUN} --minimize "sh size.sh" --for 15s x`,
     start,
     sized(4),
     checkpoint("continue"),

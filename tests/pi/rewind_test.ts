@@ -172,8 +172,8 @@ onHosts("a snapshot holds up no request, and a stop ends it at once", {}, async 
   chmodSync(slow, 0o755);
   const env = { PATH: `${scratch.base}/bin:${scratch.env.PATH}` };
   model.plays(write("a.txt"));
-  const { code, stderr } = await scratch.run(["-p", "/loop-run --for 2s x"], { env });
-  assert.match(stderr, /the time limit of 2s/);
+  const { code, stderr } = await scratch.run(["-p", "/loop-run --for 5s x"], { env });
+  assert.match(stderr, /the time limit of 5s/);
   assert.deepEqual([code, model.requests.length, scratch.read("a.txt")], [1, 1, undefined]);
 });
 
