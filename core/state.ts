@@ -1,18 +1,10 @@
 /** The whole state, and what is derived from it. */
 import { type ApprovalState, INITIAL_APPROVAL, isPending, latestId, openPlan } from "./approval/state.ts";
 import { planWidget } from "./approval/wording.ts";
-import type { Disk } from "./bash/command.ts";
 import { type DialogsState, INITIAL_DIALOGS } from "./dialogs/reducer.ts";
-import { hiddenPaths, secretsSearched } from "./guard/hiding.ts";
-import type { Confinement, Environment } from "./guard/jail.ts";
-import { setsUpBranches } from "./guard/jail_git.ts";
 import { mayChange } from "./guard/paths.ts";
-import type { Rules, ToolCall, Verdict } from "./guard/rules.ts";
-import { withoutSecrets } from "./guard/screening.ts";
-import { withSecretNames } from "./guard/secrets.ts";
-import { replacedBy } from "./guard/stakes.ts";
+import type { Rules } from "./guard/rules.ts";
 import { type GuardState, INITIAL_GUARD, rulesOf } from "./guard/state.ts";
-import { hasLimits } from "./guard/verdict.ts";
 import { statusOf } from "./loop/catalogue.ts";
 import { obstacle } from "./loop/request.ts";
 import { loopIdOf } from "./loop/run.ts";
@@ -81,44 +73,8 @@ export function situationOf({ now, session: { setup, inTurn }, modes, loops, app
 }
 
 /** The rules of this session, after those of the sessions above it. */
-function ceilingsOf(state: State): Rules[] {
+export function ceilingsOf(state: State): Rules[] {
   return [...state.session.setup.ceilings, rulesOf(state.guard, situationOf(state))];
-}
-
-/** Whether a tool call must be looked into before it is judged. If not, no parser need be loaded. */
-export function needsFacts(state: State): boolean {
-  return ceilingsOf(state).some(hasLimits);
-}
-
-/** A call, with what the disk tells of the secrets that it would read. */
-export function withSecrets(state: State, given: ToolCall, disk: Disk): ToolCall {
-  const call = withSecretNames(given, state.session.setup, disk);
-  const { command } = call;
-  return command
-    ? { ...call, searched: ceilingsOf(state).flatMap((rules) => secretsSearched(command, rules, disk)) }
-    : call;
-}
-
-/** The files that a call would destroy for good, if git ignores them. */
-export function filesAtRisk(state: State, call: ToolCall): string[] {
-  return [...new Set(ceilingsOf(state).flatMap((rules) => replacedBy(call, rules)))];
-}
-
-/** The jail that a verdict asks for. */
-export function confinementOf(
-  state: State,
-  call: ToolCall,
-  { kind, network }: Extract<Verdict, { type: "jail" }>,
-  disk: Disk,
-): Confinement {
-  const hidden = [...new Set(ceilingsOf(state).flatMap((rules) => hiddenPaths(call, rules, disk)))];
-  if (kind === "contained") return { kind, hidden, opensConfig: setsUpBranches(call.command!) };
-  return kind ? { kind, hidden } : { kind: "discard", network, hidden };
-}
-
-/** A tool's result as the model may see it. */
-export function screened(state: State, call: ToolCall, result: string, env: Environment): string {
-  return ceilingsOf(state).reduce((text, rules) => withoutSecrets(call, text, rules, env), result);
 }
 
 /** Whether nothing is under way that a process with no UI must stay for. */

@@ -16,6 +16,7 @@ const ROWS: ReadonlyMap<string, Reading> = new Map(
 const ATTACHED = /^(?:[^=@]*=?@|[^=]*=<|fileb?:\/\/)([^;]+)/;
 /** A path after a key or a revision: `if=a`, `HEAD:a`. */
 const KEYED = /^[^=:]*[=:](?!\/\/)(.+)/;
+const LEAVES_OUT = /^--(exclude|ignore)(-dirs?|-glob|-pattern)?$/;
 const URL = /^(?!file)\w+:\/\//;
 
 /** How a path is read. */
@@ -78,7 +79,7 @@ function wordsRead(shell: Shell, row: Reading, { part, steps, finding }: Outcome
   for (const { program, args: { options } } of steps) {
     for (const option of options) {
       const isFile = row.files === undefined
-        ? !isOneOf(option, [...program.outputs, ...program.chdir])
+        ? !isOneOf(option, [...program.outputs, ...program.chdir]) && !LEAVES_OUT.test(option.name)
         : row.files.split(" ").includes(option.name);
       if (option.value) take(option.value, isFile);
     }

@@ -3,7 +3,7 @@ import type { CommandPart } from "./command.ts";
 import { type Args, has, valuesOf } from "./options.ts";
 import { isKnown } from "./unknown.ts";
 
-type Filter = (args: Args, words: readonly string[]) => string[];
+type Filter = (args: Args, words: readonly string[], verb: readonly string[]) => string[];
 
 const [NONE, NO_DOTFILES] = ["!*", "!.*"];
 
@@ -15,7 +15,6 @@ function rule(glob: string | undefined, isTaken: boolean): string[] {
 }
 
 const grep: Filter = (args) => {
-  if (has(args, ["-q", "--quiet"])) return [NONE];
   const given = args.options.filter(({ name }) => name === "--exclude" || /^--inc/.test(name));
   const rules = given.flatMap(({ name, value }) => rule(value, name !== "--exclude"));
   return given[0]?.name === "--include" ? [NONE, ...rules] : rules;
@@ -31,17 +30,25 @@ const ripgrep: Filter = (args) => {
   return seesDotfiles ? rules : [NO_DOTFILES, ...rules];
 };
 
-/** Only tests that must all hold, before any action, say which files are taken. */
+/** Of each alternative, only the tests before its first action say which files it takes. */
 const find: Filter = (_args, words) => {
-  const action = words.findIndex((word) => /^-(exec|ok|f?print|f?ls)/.test(word));
-  const tests = words.slice(0, action < 0 ? undefined : action);
-  if (words.some((word) => /^(-o|-or|,|\()$/.test(word))) return [];
-  const rules = tests.flatMap((word, i) =>
-    /^-i?name$/.test(word) ? rule(tests[i + 1], !/^(!|-not)$/.test(tests[i - 1] ?? "")) : []
-  );
-  const taken = rules.find((each) => !each.startsWith("!"));
-  return [...taken ? [NONE, taken] : [], ...rules.filter((each) => each.startsWith("!"))];
+  const isNot = (word = ""): boolean => word === "!" || word === "-not";
+  if (words.some((word, i) => word === "," || (word === "(" && isNot(words[i - 1])))) return [];
+  const alternatives = words.join("\0").split(/\0-or?\0/).map((text) => {
+    const tests = text.split(/(?:^|\0)-(?:exec|ok|f?print|f?ls)/)[0]!.split("\0");
+    return tests.flatMap((word, i) => /^-i?name$/.test(word) ? rule(tests[i + 1], !isNot(tests[i - 1])) : []);
+  });
+  const taken = alternatives.flatMap((rules) => rules.find((each) => !each.startsWith("!")) ?? []);
+  const left = alternatives.length === 1 ? alternatives[0]!.filter((each) => each.startsWith("!")) : [];
+  return [...taken.length === alternatives.length ? [NONE, ...taken] : [], ...left];
 };
+
+/** Git lists ignored files only when it is asked to. */
+const git: Filter = (args, _words, [, subcommand]) =>
+  subcommand !== "ls-files" ||
+    (has(args, ["-o", "--others"]) && has(args, ["-i", "--ignored"]) === has(args, ["--exclude-standard"]))
+    ? []
+    : [NONE];
 
 const dotfilesWith = (options: string): Filter => (args) => has(args, options.split(" ")) ? [] : [NO_DOTFILES];
 
@@ -49,6 +56,7 @@ const FILTERS: ReadonlyMap<string, Filter> = new Map([
   ...["grep", "egrep", "fgrep"].map((name) => [name, grep] as const),
   ["rg", ripgrep],
   ["find", find],
+  ["git", git],
   ["diff", (args) => valuesOf(args, ["-x", "--exclude"]).flatMap((glob) => rule(glob, false))],
   ["ls", dotfilesWith("-a -A -f --all --almost-all")],
   ...["fd", "fdfind"].map((name) => [name, dotfilesWith("-H --hidden -u --unrestricted")] as const),
@@ -56,5 +64,5 @@ const FILTERS: ReadonlyMap<string, Filter> = new Map([
 
 /** The `names` of the folders that a part goes through. */
 export function namesTaken({ verb, rest }: CommandPart, args: Args): string[] {
-  return args.wild ? [] : FILTERS.get(verb[0]!)?.(args, rest) ?? [];
+  return args.wild ? [] : FILTERS.get(verb[0]!)?.(args, rest, verb) ?? [];
 }

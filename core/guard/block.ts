@@ -1,5 +1,5 @@
 /** The blocks that tools and commands have in common. */
-import type { Target } from "../bash/command.ts";
+import type { CommandPart, Target } from "../bash/command.ts";
 import { isGuarded, isWorking } from "../modes/mode.ts";
 import { shortPath } from "../util/path.ts";
 import { oneLine } from "../util/text.ts";
@@ -15,6 +15,10 @@ export function block({ mode }: Rules, fault: string, advice: string, more: Part
 
 export function shown(path: string, { site }: Rules): string {
   return oneLine(shortPath(path, site.cwd), 200);
+}
+
+export function quoted({ text }: Pick<CommandPart, "text">): string {
+  return `\`${oneLine(text, 120)}\``;
 }
 
 export function protection(targets: readonly Target[], rules: Rules): Block | undefined {

@@ -1,14 +1,14 @@
 /** The verdict on a shell command: on each of its parts, and then on where the whole line runs. */
 import { type Classification, type CommandPart, onlyReads } from "../bash/command.ts";
-import { isGuarded, isWorking } from "../modes/mode.ts";
-import { listed, oneLine } from "../util/text.ts";
-import { type Block, block, protection, secrecy, shown, trespass } from "./block.ts";
+import { isWorking } from "../modes/mode.ts";
+import { type Block, block, protection, quoted, trespass } from "./block.ts";
 import { denialOf, grantFor, isAllowed } from "./command_rules.ts";
-import { isOwnPlace, isWritable } from "./paths.ts";
+import { disclosure, exposure } from "./disclosure.ts";
+import { hiddenFromSearches } from "./hiding.ts";
+import { isWritable } from "./paths.ts";
 import { POLICY } from "./policy.ts";
 import type { Jail, Rules, Secured, ToolCall, Verdict } from "./rules.ts";
-import { isSecret, secretOf } from "./secrets.ts";
-import { lossOf, stakesOf } from "./stakes.ts";
+import { cleanAfterReset, lossOf, stakesInLine, stakesOf } from "./stakes.ts";
 import { ADVICE, describeRisk } from "./wording.ts";
 
 /**
@@ -30,32 +30,29 @@ export function underJail(rules: Rules, jail: Jail): Rules {
     : rules;
 }
 
-export function judgeCommand({ command, searched = [], secured }: ToolCall, rules: Rules, jail: Jail): Verdict {
+export function judgeCommand(call: ToolCall, rules: Rules, jail: Jail): Verdict {
+  const { command } = call;
   if (!command || command.effect === "unparsed") {
     const fault = `the command cannot be checked (${command?.reason ?? "it is missing"})`;
     return block(rules, fault, "Write it more simply.", { appeal: "final" });
   }
-  const verdict = judgeParts(command, rules, jail, secured);
-  const seen = searched.filter(({ path, shownBy }) => shownBy && isSecret({ path, kind: "file" }, rules));
-  const isHidden = verdict.type === "jail" && onlyReads(command);
-  if (seen.length === 0 || isHidden || (verdict.type === "block" && verdict.appeal === "final")) return verdict;
-  const names = listed([...new Set(seen.map(({ path }) => shown(path, rules)))], 5);
-  const fault = `${quoted({ text: seen[0]!.shownBy! })} would also search ${names}, which may hold credentials`;
-  return block(rules, fault, ADVICE.search(jail.kind !== "none" && !onlyReads(command)), { appeal: "split" });
+  const verdict = judgeParts(command, call, rules, jail);
+  const isFinal = verdict.type === "block" && verdict.appeal === "final";
+  return isFinal ? verdict : exposure(command, call, verdict, rules, jail) ?? verdict;
 }
 
-function judgeParts(command: Classification, rules: Rules, jail: Jail, secured?: Secured): Verdict {
+function judgeParts(command: Classification, call: ToolCall, rules: Rules, jail: Jail): Verdict {
   const { parts } = command;
   const needs = parts.map((part) => needOf(part, rules));
   const blocks = needs.filter((need) => typeof need === "object");
   // "Allow once" would run the whole line, so the reason names its worst part.
   const worst = blocks.find((each) => parts[needs.indexOf(each)]!.effect === command.effect);
   if (blocks.length > 0) return blocks.find(({ appeal }) => appeal === "final") ?? worst ?? blocks[0]!;
-  if (rules.mode.bash_policy === "contained") return contain(command, needs, rules, jail, secured);
+  if (rules.mode.bash_policy === "contained") return contain(command, needs, rules, jail, call.secured);
   const jailed = parts[needs.indexOf("jailed")];
   const watched = jailed ?? parts[needs.indexOf("watched")];
   if (!watched) {
-    return holdsReads(command, rules, jail) ? { type: "jail", kind: "read", network: true } : { type: "allow" };
+    return holdsReads(command, call, rules, jail) ? { type: "jail", kind: "read", network: true } : { type: "allow" };
   }
 
   const { mode, site } = rules;
@@ -88,9 +85,10 @@ function cannotBeJailed({ parts }: Classification, jail: Jail): boolean {
 }
 
 /** Reads run in a jail if the mode limits writes, or if they search a folder, whose secrets the jail then hides. */
-function holdsReads(command: Classification, rules: Rules, jail: Jail): boolean {
+function holdsReads(command: Classification, call: ToolCall, rules: Rules, jail: Jail): boolean {
   const { parts } = command;
-  const searches = parts.some(({ mentions = [] }) => mentions.some(({ kind }) => kind === "tree"));
+  const searches = hiddenFromSearches(call).length > 0 ||
+    parts.some(({ mentions = [] }) => mentions.some(({ kind }) => kind === "tree"));
   return onlyReads(command) && rules.mode.bash_policy !== "off" && (!isWorking(rules.mode) || searches) &&
     !cannotBeJailed(command, jail) && !parts.some((part) => isAllowed(part, rules));
 }
@@ -112,10 +110,15 @@ function contain(
   }
   if (onlyReads(command) && cannotBeJailed(command, jail)) return { type: "allow" };
   const verdict = { type: "jail", kind: "contained", network: true } as const;
-  const risky = inside.map((part) => ({ part, stakes: stakesOf(part, rules)! })).filter(({ stakes }) =>
+  const risky = inside.map((part) => ({ part, stakes: stakesInLine(part, inside, rules) })).filter(({ stakes }) =>
     stakes.length > 0
   );
   if (!secured) return risky.length > 0 ? { ...verdict, stakes: risky.flatMap(({ stakes }) => stakes) } : verdict;
+  const clean = "top" in secured && secured.hasNewRules ? cleanAfterReset(inside) : undefined;
+  if (clean) {
+    const fault = `${quoted(clean)} may remove files that only an uncommitted .gitignore spares`;
+    return block(rules, fault, "Run it in a call by itself.", { appeal: "split" });
+  }
   const refusals = risky.flatMap(({ part, stakes }) => {
     const loss = lossOf(stakes, secured, rules.site);
     const more = { change: true, grant: grantFor(part) };
@@ -124,24 +127,6 @@ function contain(
       : [];
   });
   return refusals[0] ?? verdict;
-}
-
-function quoted({ text }: Pick<CommandPart, "text">): string {
-  return `\`${oneLine(text, 120)}\``;
-}
-
-/** The block on a part that reads a secret, or that sends a file from outside the project. */
-function disclosure(part: CommandPart, rules: Rules): Block | undefined {
-  if (!isGuarded(rules.mode)) return undefined;
-  const secret = secretOf(part, rules);
-  if (secret) return secrecy(quoted(part), secret, rules);
-  // A clone names the folder that it makes, which is no file that it sends.
-  const sent = part.carries?.find((path) =>
-    !isOwnPlace(path, rules.site) && !part.targets?.some((each) => each.path === path)
-  );
-  if (!sent || isAllowed(part, rules)) return undefined;
-  const fault = `${quoted(part)} may send the content of ${shown(sent, rules)}, which is outside the project`;
-  return block(rules, fault, ADVICE.secret, { grant: grantFor(part) });
 }
 
 export function needOf(part: CommandPart, rules: Rules): Need {

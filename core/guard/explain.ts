@@ -56,10 +56,10 @@ const NEEDS = { nothing: "allow", outside: "allow", jailed: "jail", contained: "
 
 export function why(
   state: GuardState,
-  { command, searched, jail }: EventOf<"command_classified">,
+  { command, searched, tracked, jail }: EventOf<"command_classified">,
   situation: Situation,
 ): string {
-  const verdict = judge({ ...state, jail }, { tool: "bash", command, searched }, situation);
+  const verdict = judge({ ...state, jail }, { tool: "bash", command, searched, tracked }, situation);
   const rules = underJail(rulesOf(state, situation), jail);
   const parts = command.parts.slice(0, 40).map((part) => {
     const need = needOf(part, rules);

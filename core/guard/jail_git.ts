@@ -32,15 +32,22 @@ export function withoutGc({ GIT_CONFIG_PARAMETERS: given }: Environment): Record
 }
 
 /** Git's commands that keep what they set up in its config: a branch's upstream and name, or a new remote. */
-const SETS_UP = /^git (branch|checkout|switch|remote)$/;
+const SETS_UP = /^git (branch|checkout|switch|pull|(remote|worktree) add)( |$)/;
 
 /** Whether a line needs git's config open, and runs no code that could make use of that. */
 export function setsUpBranches({ parts }: Classification): boolean {
   const isSetting = ({ effect, verb, rest }: CommandPart): boolean =>
-    effect !== "read" && SETS_UP.test(verb.slice(0, 2).join(" ")) &&
-    (verb[1] !== "remote" || [...verb, ...rest][2] === "add");
-  return parts.some(isSetting) &&
-    parts.every(({ effect, opaque, risk }) => effect !== "run" && !opaque && risk !== "project_install");
+    effect !== "read" && SETS_UP.test([...verb, ...rest].join(" "));
+  const runsCode = ({ effect, opaque, risk, verb }: CommandPart): boolean =>
+    effect === "run" || (opaque === true && verb[1] !== "worktree") || risk === "project_install";
+  return parts.some(isSetting) && !parts.some(runsCode);
+}
+
+/** Whether git alone changes files in a line. It has to be able to check out the hooks that it tracks. */
+export function onlyGitChanges({ parts }: Classification): boolean {
+  return parts.every(({ effect, opaque, verb }) =>
+    effect === "read" || (verb[0] === "git" && effect !== "run" && !opaque)
+  );
 }
 
 /** Whether two lists of a config's entries differ in no more than such a line sets up. A hook may have run in it too. */

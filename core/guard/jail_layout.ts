@@ -148,7 +148,7 @@ function trial(mounts: Mounts, { site, recipe, stage, machine }: Given): Partial
 function contained(
   mounts: Mounts,
   { site, stage, machine }: Given,
-  { writable, opensConfig }: Extract<Confinement, { kind: "contained" }>,
+  { writable, opensConfig, opensHooks }: Extract<Confinement, { kind: "contained" }>,
 ): Partial<Layout> {
   const { disk } = machine;
   const [root] = site.project;
@@ -167,7 +167,7 @@ function contained(
   mounts.set("pin", objectFolders);
   const isThere = (path: string): boolean => machine.exists(path) && disk.realPath(path) === path;
   const configs = opensConfig ? git.gitDirs.map((folder) => join(folder, "config")).filter(isThere) : [];
-  const closed = [...new Set([...guarded, ...git.closed, ...machine.gitControls])].filter((path) =>
+  const closed = [...new Set([...guarded, ...git.closed, ...opensHooks ? [] : machine.gitControls])].filter((path) =>
     mounts.isOpen(path) && !configs.includes(path)
   );
   const held = closed.filter(isThere);

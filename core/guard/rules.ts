@@ -33,6 +33,10 @@ export type ToolCall = {
   readonly reads?: readonly Target[];
   /** For `bash`: the secrets that its searches would come across, each with the part that would show it, if one would. */
   readonly searched?: readonly { readonly path: string; readonly shownBy?: string }[];
+  /** For `bash` with git: the secrets in the project that git does not ignore. */
+  readonly tracked?: readonly string[];
+  /** The variable whose placeholder, from an earlier result, stands in the call's input. */
+  readonly placeholder?: string;
   /** For a call whose verdict had `stakes`, once the snapshot for it has been taken. */
   readonly secured?: Secured;
   /** The tool only reads, or only reaches other tools whose calls come through the gate. */
@@ -57,6 +61,8 @@ export type Secured =
     readonly leftOut: readonly string[];
     /** The `.git` of each repository inside the project. */
     readonly repositories: readonly string[];
+    /** Something at stake is ignored, and some `.gitignore` differs from what is committed. */
+    readonly hasNewRules?: boolean;
   }
   | { readonly error: string };
 

@@ -19,17 +19,22 @@ const BUILD_OUTPUT = [
 /** These lose a single file, and so are only classed as writes. */
 const REMOVERS = ["rm", "unlink"];
 
-/** A program's name, and then its text. */
-const KEEPS_CONTENT = /^(touch|chmod|chown|chgrp|mkdir|git) |^tee .*\s(-a|--append)\s/;
+/** These lose none of a file's content: always, or with an option. */
+const KEEPERS = ["touch", "chmod", "chown", "chgrp", "mkdir", "git"];
+const KEEPING_OPTIONS: ReadonlyMap<string, RegExp> = new Map([
+  ["tee", /^(-a|--append)$/],
+  ["cp", /^(-[a-z]*n[a-z]*|--no-clobber)$/],
+  ["gzip", /^(-[a-z]*k[a-z]*|--keep)$/],
+]);
 
 /** Ending a process that the same line has started. */
 const OWN_JOB = /^kill(\s+-\w+)*(\s+"?(\$!|%\d*)"?)+$/;
 
 /** What a snapshot has to hold before a part may run unasked. There is no answer if no snapshot could be enough. */
-export function stakesOf({ effect, risk, targets, verb, text }: CommandPart, rules: Rules): Stake[] | undefined {
-  const { site } = rules;
+export function stakesOf(part: CommandPart, rules: Rules): Stake[] | undefined {
+  const [{ effect, risk, targets, verb, text }, { site }] = [part, rules];
   const removes = effect === "write" && REMOVERS.includes(verb[0] ?? "");
-  if (effect !== "destroy" && !removes) return unsavedAmong(targets ?? [], rules);
+  if (effect !== "destroy" && !removes) return keepsContent(part) ? [] : unsavedAmong(targets ?? [], rules);
   if (risk === "project_install" || OWN_JOB.test(text)) return [];
   if (!targets || !(removes || risk === "files" || risk === "worktree" || risk === "ignored")) return undefined;
   const [root] = site.project;
@@ -38,6 +43,25 @@ export function stakesOf({ effect, risk, targets, verb, text }: CommandPart, rul
   // Git's commands reach all of the repository, wherever in it they run.
   if (risk === "worktree" || risk === "ignored") return kept.map(() => ({ path: root, by: risk }));
   return kept.map(({ path }) => ({ path }));
+}
+
+/** The same in a line, where what one part moves may be what another removes. */
+export function stakesInLine(part: CommandPart, line: readonly CommandPart[], rules: Rules): Stake[] {
+  const removes = line.slice(line.indexOf(part) + 1).some(({ verb }) => REMOVERS.includes(verb[0] ?? ""));
+  const moved = part.verb[0] === "mv" && removes ? part.targets ?? [] : [];
+  const inProject = moved.filter(({ path }) => isWithin(path, rules.site.project[0]));
+  return [...stakesOf(part, rules)!, ...inProject.map(({ path }) => ({ path }))];
+}
+
+/** A `git clean` that follows a git command which may have taken back a change to `.gitignore`. */
+export function cleanAfterReset(line: readonly CommandPart[]): CommandPart | undefined {
+  const changes = line.filter(({ verb, effect }) => verb[0] === "git" && effect !== "read");
+  return changes.slice(1).find(({ verb }) => verb[1] === "clean");
+}
+
+function keepsContent({ redirect, text, verb: [program = ""], rest }: CommandPart): boolean {
+  if (redirect) return /^[\d&]*>>/.test(text);
+  return KEEPERS.includes(program) || rest.some((word) => KEEPING_OPTIONS.get(program)?.test(word));
 }
 
 /** Any write may replace a file. A snapshot for each would cost too much, so only those that may be kept nowhere count. */
@@ -50,11 +74,17 @@ export function unsavedAmong(targets: readonly Target[], rules: Rules): Stake[] 
 /** The files whose content a call may replace, and that would be lost if git ignores them. An edit shows what it replaces. */
 export function replacedBy({ tool, paths = [], command }: ToolCall, { mode, site }: Rules): string[] {
   if (mode.bash_policy !== "contained" || tool === "edit" || tool === "apply_patch") return [];
-  const replacing = (command?.parts ?? []).filter(({ effect, redirect, text, verb }) =>
-    effect === "write" && !(redirect ? /^[\d&]*>>/.test(text) : KEEPS_CONTENT.test([verb[0], text].join(" ")))
-  );
+  const replacing = (command?.parts ?? []).filter((part) => part.effect === "write" && !keepsContent(part));
   return [...paths, ...replacing.flatMap(({ targets = [] }) => targets)].map(({ path }) => path)
     .filter((path) => isWithin(path, site.project[0]) && !isBuilt(path, site.project[0]));
+}
+
+/** When one of the agent's calls ran. */
+export type Span = { readonly from: number; readonly to: number };
+
+/** Whether a file was made, and last changed, by the agent's calls. A file's clock is coarse, and lags a little. */
+export function isAgents(times: readonly number[], calls: readonly Span[]): boolean {
+  return times.every((time) => calls.some(({ from, to }) => time >= from - 10 && time < to + 1));
 }
 
 /** The call, with these of its targets marked as ignored. */

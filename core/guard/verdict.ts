@@ -45,6 +45,14 @@ export function judgeToolCall(call: ToolCall, given: Rules, jail: Jail = { kind:
   const refuse = (fault: string, advice: string): Block =>
     block(rules, fault, advice, { grant: { kind: "tool", words: [tool] } });
 
+  if (call.placeholder && isGuarded(mode) && (tool === "bash" || FILE_TOOLS.includes(tool))) {
+    return block(
+      rules,
+      `this call has the text that stands for the value of $${call.placeholder}`,
+      ADVICE.placeholder,
+      { appeal: "split" },
+    );
+  }
   if (FILE_TOOLS.includes(tool)) return judgeFiles(call, rules, granted);
   if (mode.enabled_tools.length > 0 && !named) return refuse(`the tool ${tool} is not enabled`, ADVICE.tool(mode));
   if (tool === "bash") return judgeCommand(call, rules, jail);

@@ -35,6 +35,7 @@ export const ADVICE = {
     `${
       hidesAlone ? "Run the search in a call by itself, or leave" : "Leave"
     } that out, as with grep --exclude='.env*'.`,
+  placeholder: "Use the variable, or edit around the value and leave it as it is.",
   protected: "Only the user can change it.",
   denied: "Do not run it in any form; tell the user if it is needed.",
 } as const;
@@ -89,7 +90,8 @@ export function jailNote(
       discarded.length > 0 && `[jail] These are protected, and were put back: ${names}.`,
       DENIED.test(output) &&
         `[jail] This ran in a jail that lets it write only in ${open}, and not git's hooks or config. Credentials ` +
-          `are hidden. A program sees its own, and git can set up a branch or a remote, only in a call by itself. ${ALLOW_IT}`,
+          `are hidden, and look empty. Only in a call by itself does a program see its own, and can git add a branch's ` +
+          `upstream or a remote. ${ALLOW_IT}`,
     );
   }
   return lines(

@@ -120,7 +120,7 @@ export type Answer =
   }
   | (
     & { readonly type: "command_classified"; readonly command: Classification; readonly jail: Jail }
-    & Pick<ToolCall, "searched">
+    & Pick<ToolCall, "searched" | "tracked">
   )
   | {
     readonly type: "subagents_found";

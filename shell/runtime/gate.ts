@@ -3,11 +3,12 @@ import { resolve } from "node:path";
 import process from "node:process";
 import { namedTargets } from "../../core/guard/file_tools.ts";
 import type { ToolCall } from "../../core/guard/rules.ts";
+import { placeholderIn } from "../../core/guard/screening.ts";
 import { readTargets } from "../../core/guard/secrets.ts";
-import { withIgnored } from "../../core/guard/stakes.ts";
+import { type Span, withIgnored } from "../../core/guard/stakes.ts";
 import type { Usage } from "../../core/loop/loop.ts";
 import { FILE_TOOLS } from "../../core/modes/mode.ts";
-import { filesAtRisk, needsFacts, screened, withSecrets } from "../../core/state.ts";
+import { filesAtRisk, needsFacts, screened, withSecrets } from "../../core/calls.ts";
 import { DISK, realPath } from "./disk.ts";
 import type { Performer } from "./performers.ts";
 import type { Admission } from "./ports.ts";
@@ -16,18 +17,24 @@ import type { Commands, Enclosure } from "./workspace/commands.ts";
 const MAX_OUTPUT = 4000;
 
 export class Gate {
-  private readonly running = new Map<string, { call: ToolCall; enclosure?: Enclosure; reports: number }>();
+  private readonly running = new Map<
+    string,
+    { call: ToolCall; enclosure?: Enclosure; reports: number; from: number }
+  >();
+  private readonly spans: Span[] = [];
 
   constructor(private readonly performer: Performer) {}
 
   async admit(callId: string, tool: string, input: Readonly<Record<string, unknown>>): Promise<Admission> {
     const { driver } = this.performer;
     await this.performer.snapshotsTaken();
-    const call = needsFacts(driver.state) ? await this.withLosses(await this.describe(tool, input)) : { tool };
+    const call = needsFacts(driver.state)
+      ? { ...await this.withLosses(await this.describe(tool, input)), placeholder: placeholderIn(input, process.env) }
+      : { tool };
     const { verdict } = await driver.ask("verdict", (id) => ({ type: "tool_called", id, call }));
     if (verdict.type === "block") return { allowed: false, reason: verdict.reason };
     const enclosure = verdict.type === "allow" ? undefined : await (await this.commands()).enclose(call, verdict);
-    this.running.set(callId, { call, enclosure, reports: this.performer.children.lines });
+    this.running.set(callId, { call, enclosure, reports: this.performer.children.lines, from: Date.now() });
     return { allowed: true, command: enclosure?.command };
   }
 
@@ -40,6 +47,7 @@ export class Gate {
     const running = this.running.get(callId);
     if (!running) return {};
     this.running.delete(callId);
+    this.spans.push({ from: running.from, to: Date.now() });
     this.performer.countChildren();
     if (used && running.reports === this.performer.children.lines) {
       this.performer.driver.send({ type: "usage_reported", ...used });
@@ -69,7 +77,8 @@ export class Gate {
     const { state, setup } = this.performer.driver;
     const paths = filesAtRisk(state, call);
     if (paths.length === 0) return call;
-    return withIgnored(call, await (await this.performer.workspace()).ignoredFiles.among(paths, setup));
+    const { usersIgnored } = await import("./workspace/ignored_files.ts");
+    return withIgnored(call, await usersIgnored(paths, this.spans, setup));
   }
 
   private async describe(tool: string, input: Readonly<Record<string, unknown>>): Promise<ToolCall> {

@@ -1,6 +1,6 @@
 /** What `auto` and `code` ask about, and what a snapshot has to hold. */
 import assert from "node:assert/strict";
-import { replacedBy, withIgnored } from "../../core/guard/stakes.ts";
+import { isAgents, replacedBy, withIgnored } from "../../core/guard/stakes.ts";
 import { judgeUsersCheck } from "../../core/guard/command_verdict.ts";
 import { strictest } from "../../core/guard/verdict.ts";
 import { callOf, judge, NO_JAIL, rulesFor, verdictOn } from "../support/verdicts.ts";
@@ -183,12 +183,49 @@ Deno.test("in auto, to replace an ignored file asks, unless it is build output",
   const keeping = [
     ...["edit", "apply_patch"].map((tool) => ({ ...writing("data/a"), tool })),
     ...["data/a.log", "a.ts", "b"].map((path) => writing(path)),
-    ..."echo >> data/a¦ls 2>>data/a¦ls | tee -a data/a¦touch data/a¦chmod +x data/a¦cp data/a b¦echo > a.ts".split("¦"),
+    ..."echo >> data/a¦ls 2>>data/a¦ls | tee -a data/a¦touch data/a¦chmod +x data/a¦cp data/a b¦cp -n a data/a¦gzip -k data/a¦echo > a.ts"
+      .split("¦"),
   ];
   assert.deepEqual([...replacing, ...keeping].filter((call) => asks(call)), replacing);
   assert.deepEqual(
     ["code", "auto"].map((mode) => replacedBy(callOf("cp a b; cp a /tmp/b; cp a ~/b; cp a dist/b"), rulesFor(mode))),
     [[], ["/project/b"]],
+  );
+});
+
+Deno.test("a file is the agent's only if it was made and last changed during its calls", () => {
+  const calls = [{ from: 100, to: 200 }, { from: 500, to: 600 }];
+  const files = [[90, 600.5], [150, 150], [89, 150], [150, 300], [150, 601], [0, 150]];
+  assert.deepEqual(files.filter((times) => isAgents(times, calls)), files.slice(0, 2));
+});
+
+Deno.test("an ignored file is at stake also if an earlier part of the line moves it, or stops ignoring it", () => {
+  const secured = { ...HELD, ignored: ["/project/data"] };
+  const verdicts = (lines, more) =>
+    lines.map((line) => judge("auto", line, { secured: { ...secured, ...more } })).join();
+  assert.equal(
+    verdicts([
+      "mv data old && rm -r old",
+      "mv src old && rm -r old",
+      "rm -r old && mv data old",
+      "cp -r data old; rm -r old",
+      "mv /tmp/a old; rm -r old",
+    ]),
+    "block,contained,contained,contained,contained",
+  );
+  const cleaning = [
+    "git reset --hard && git clean -fd",
+    "git stash; git clean -f",
+    "git status; git clean -f",
+    "git clean -f; git reset --hard",
+  ];
+  assert.deepEqual([verdicts(cleaning, { hasNewRules: true }), verdicts(cleaning)], [
+    "split,split,contained,contained",
+    "contained,contained,contained,contained",
+  ]);
+  assert.deepEqual(
+    ["chmod 600 .env", "cp -n a .env", "echo A=1 >> .env"].map((line) => judge("auto", line)),
+    Array(3).fill("contained"),
   );
 });
 

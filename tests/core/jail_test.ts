@@ -1,6 +1,6 @@
 /** What each confinement opens, hides and throws away on a made-up machine, and how a jail is built from that. */
 import assert from "node:assert/strict";
-import { controlsNamedIn, isOnlySetUp, setsUpBranches } from "../../core/guard/jail_git.ts";
+import { controlsNamedIn, isOnlySetUp, onlyGitChanges, setsUpBranches } from "../../core/guard/jail_git.ts";
 import { callOf } from "../support/verdicts.ts";
 import { lastingFolders } from "../../core/guard/jail_caches.ts";
 import { cacheCandidates, cacheFolders, fateOf } from "../../core/guard/jail_caches.ts";
@@ -218,12 +218,12 @@ Deno.test("contained mounts the protected paths that exist, and leaves the other
 
 Deno.test("git's config is open only to a line that sets up a branch or a remote, and runs no script", () => {
   const opening =
-    "git checkout topic¦git switch -c a origin/a && git log¦git branch -m b; touch a¦git -C . remote add a ../a"
+    "git checkout topic¦git switch -c a origin/a && git log¦git branch -m b; touch a¦git -C . remote add a ../a¦git worktree add b¦git pull"
       .split("¦");
   const closed = [
     ..."git branch -a¦git commit -m a¦git config user.name a¦git remote set-url a b¦hg branch a¦git switch a && npm test"
       .split("¦"),
-    ..."git switch a && npm ci¦git -c core.pager=x switch a¦git switch a && git worktree add b¦git stash branch a"
+    ..."git switch a && npm ci¦git -c core.pager=x switch a¦git switch a && npx prettier --write a¦git worktree remove a¦git remote rename a b¦git stash branch a"
       .split("¦"),
   ];
   assert.deepEqual([...opening, ...closed].filter((line) => setsUpBranches(callOf(line).command)), opening);
@@ -252,6 +252,15 @@ Deno.test("contained closes the hooks and config files that git's config names",
     "read /p/shared.cfg",
   ]);
   assert.ok(layout(CONTAINED, given).unheld.includes("/p/.husky/_/pre-push"));
+  assert.deepEqual(added({ ...CONTAINED, opensHooks: true }, given), []);
+  const lines = [
+    "git stash && git log | head",
+    "git stash; touch a",
+    "git stash; npm test",
+    "git made-up",
+    "git -c a=b stash",
+  ];
+  assert.deepEqual(lines.filter((line) => onlyGitChanges(callOf(line).command)), lines.slice(0, 1));
 });
 
 Deno.test("of git's config, only branches and new remotes may change", () => {

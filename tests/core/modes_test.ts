@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { inherit, readCeilings, writeCeilings } from "../../core/modes/inheritance.ts";
 import { isGuarded, isReadOnly, permissionsOf } from "../../core/modes/mode.ts";
-import { isAtRest, needsFacts, planFileToRead, situationOf } from "../../core/state.ts";
+import { needsFacts } from "../../core/calls.ts";
+import { isAtRest, planFileToRead, situationOf } from "../../core/state.ts";
 import { BUILTIN_CONFIG, step } from "../../mod.ts";
 import { looping, planned, readConfig, SITE, World } from "../support/world.ts";
 

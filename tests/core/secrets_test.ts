@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { readGrants, writeGrants } from "../../core/guard/grants.ts";
 import { readTargets, withSecretNames } from "../../core/guard/secrets.ts";
-import { hiddenPaths } from "../../core/guard/hiding.ts";
-import { withoutSecrets } from "../../core/guard/screening.ts";
+import { hiddenPaths, secretsToAskGit } from "../../core/guard/hiding.ts";
+import { placeholderIn, withoutSecrets } from "../../core/guard/screening.ts";
 import { callOf, diskOf, judge, NO_JAIL, rulesFor, searching, verdictOn } from "../support/verdicts.ts";
 import { SITE } from "../support/world.ts";
 
@@ -43,7 +43,7 @@ Deno.test("reading a secret asks in every guarded mode, by any tool", () => {
     reading("other", { file_path: "/home/user/.npmrc" }),
   ];
   const open = [
-    ..."cat .env.example¦cat .envrc¦cat ~/.ssh/config ~/.ssh/id_ed25519.pub¦ls -la ~/.ssh¦rg x¦rg x conf¦rg x ~/docs¦file ~¦echo .env¦source .env && npm test¦node --env-file=.env a.js"
+    ..."cat .env.example¦cat .envrc¦cat ~/.ssh/config ~/.ssh/id_ed25519.pub¦ls -la ~/.ssh¦rg x¦rg x conf¦rg x ~/docs¦file ~¦echo .env¦source .env && npm test¦node --env-file=.env a.js¦grep -q KEY .env¦pytest --ignore=.env¦tar cf /tmp/a --exclude=.env src"
       .split("¦"),
     reading("grep", { glob: "*.ts" }),
     reading("grep", {}),
@@ -180,13 +180,15 @@ Deno.test("a search meets a .env unless its words leave that out, in any folder"
     "rg --hidden x¦rg -g '*' x¦rg -g '/**' x¦rg -t sh x¦rg -t all x¦rg -u -g '!a/.env' x¦rg x \"./$a\"¦grep -r x \"$(git rev-parse --show-toplevel)\"¦ag x¦diff -r . /srv",
     "find . -type f | xargs cat¦find . -name .env | xargs rg x¦find . -name '*.ts' -o -type f -exec cat {} +",
     "find . ! -name '*.ts' | xargs cat¦find . -exec cat {} + -name '*.ts'¦find . ! \\( -name '*.ts' \\) | xargs cat",
-    "cat $(ls -A)¦fd -H | xargs cat¦cat $(ls) $(ls -a)¦git grep --untracked x",
+    "cat $(ls -A)¦fd -H | xargs cat¦cat $(ls) $(ls -a)¦git grep --untracked x¦git ls-files -o | xargs cat¦git ls-files -oi --exclude-standard | xargs cat",
+    "grep -rl x . | xargs cat¦find . -name '*.ts' -o -name '.e*' | xargs cat¦find . -name a , -type f | xargs cat",
   ].flatMap((line) => line.split("¦"));
   const passing = [
     "grep -r x src¦grep -r x --include='*.ts'¦grep -r x --exclude='.env*'¦grep -rq x¦grep -r x --include='*' --exclude .env",
     "rg x¦rg -t ts x¦rg -g '*.{ts,js}' x¦rg -g '!*.md' x¦rg -uu -g '!**/.env' x¦diff -r --exclude=.env . /srv",
     "find . -name '*.ts' | xargs grep x¦find . -iname '*.ts' -exec cat {} +¦find . -not -name '.*' | xargs cat",
-    "find .¦cat $(ls)¦fd | xargs cat¦git grep x¦git log -- ./$a",
+    "find .¦cat $(ls)¦fd | xargs cat¦git grep x¦git log -- ./$a¦git ls-files | xargs cat¦git ls-files -o --exclude-standard | xargs cat",
+    "grep -rl x . | xargs sed -i s/x/y/¦grep -rc x¦find . \\( -name '*.ts' -o -name '*.py' \\) | xargs wc -l",
   ].flatMap((line) => line.split("¦"));
   const meets = (command) => judge("code", command, { disk, jail: NO_JAIL }) === "split";
   assert.deepEqual([...meeting, ...passing].filter(meets), meeting);
@@ -201,8 +203,11 @@ Deno.test("no result shows the value of a variable that is a credential", () => 
     "npm_config__authToken",
     "PGPASSWORD",
     "SECRET_KEY_BASE",
+    "STRIPE_KEY",
+    "GITHUB_PAT",
+    "DB_PASS",
   ];
-  const shown = ["GPG_KEY", "TOKENIZERS", "AWS_ACCESS_KEY_ID", "GH_TOKEN_FILE", "PATH"];
+  const shown = ["PWD", "KEYBOARD", "TOKENIZERS", "AWS_ACCESS_KEY_ID", "GH_TOKEN_FILE", "PATH"];
   const screen = (text, env, mode = "plan") => withoutSecrets({ tool: "bash" }, text, rulesFor(mode), env);
   assert.deepEqual([...hidden, ...shown].filter((name) => screen(key, { [name]: key }) !== key), hidden);
   assert.equal(
@@ -213,6 +218,85 @@ Deno.test("no result shows the value of a variable that is a credential", () => 
     [screen(word, { TOKEN: word }), screen(key, { TOKEN: key.slice(1) }), screen(key, { TOKEN: key }, "yolo")],
     [word, key, key],
   );
+});
+
+Deno.test("each line of a credential is hidden, and a URL's password, but no path", () => {
+  const env = {
+    PRIVATE_KEY: "-----BEGIN-----\nAAAA1111BBBB2222\nCCCC3333DDDD4444",
+    DATABASE_URL: "postgres://app:s3cretword@localhost/a",
+    CACHE_URL: "redis://:password@localhost:6379",
+    APP_CREDENTIALS: "/home/user/key-12345.json",
+  };
+  assert.deepEqual(withoutSecrets({ tool: "read" }, Object.values(env).join("\n"), rulesFor("code"), env).split("\n"), [
+    "-----BEGIN-----",
+    ...Array(2).fill("[hidden: the value of $PRIVATE_KEY]"),
+    "postgres://app:[hidden: the value of $DATABASE_URL]@localhost/a",
+    env.CACHE_URL,
+    env.APP_CREDENTIALS,
+  ]);
+  const named = (name) => placeholderIn({ content: `a = "[hidden: the value of $${name}]"` }, env);
+  assert.deepEqual([named("DATABASE_URL"), named("CACHE_URL"), placeholderIn({}, env)], [
+    "DATABASE_URL",
+    undefined,
+    undefined,
+  ]);
+  const calls = [{ tool: "write", paths: [{ path: "/project/a", kind: "file" }] }, callOf("echo a"), {
+    tool: "questionnaire",
+  }, { tool: "read" }];
+  const verdicts = (mode, more) => calls.map((call) => judge(mode, { ...call, placeholder: "A" }, more)).join();
+  assert.deepEqual([verdicts("code"), verdicts("yolo", { config: "deny_commands: x" })], [
+    "split,split,allow,allow",
+    "allow,allow,allow,allow",
+  ]);
+});
+
+Deno.test("to load a .env and print the variables is to read it", () => {
+  const printing = "env | grep KEY¦printenv KEY¦export -p¦set¦echo $KEY¦printf %s ${API_KEY}".split("¦");
+  const quiet = "npm test; echo $? $PWD¦env A=1 npm test¦set +a¦export A=1¦echo done".split("¦");
+  assert.deepEqual(
+    [...printing, ...quiet].filter((rest) => judge("code", `source .env; ${rest}`) === "block"),
+    printing,
+  );
+  assert.deepEqual([judge("code", "source a.sh; env"), verdictOn("code", "env; cat .env").fault.split(" would")[0]], [
+    "allow",
+    "`cat .env`",
+  ]);
+});
+
+Deno.test("git never sees a secret that it tracks as an emptied file", () => {
+  const disk = diskOf(["/project/.env", "/project/.env.test", "/project/keys/a.pem", "/project/src/a.ts"]);
+  const look = (command, mode = "auto", jail) => {
+    const rules = rulesFor(mode, { config: "secret_paths: [keys, ~/.env]" });
+    const found = searching(command, rules, disk);
+    const asked = secretsToAskGit(found, rules, disk).join();
+    const tracked = [
+      ...asked.includes(".env*") ? ["/project/.env.test"] : [],
+      ...asked.includes("(literal)/project/keys") ? ["/project/keys/a.pem"] : [],
+    ];
+    const call = { ...found, tracked };
+    const verdict = judge(mode, call, { config: "secret_paths: keys", jail });
+    return verdict === "split"
+      ? verdict
+      : `${verdict} ${hiddenPaths(call, rules, disk).filter((path) => path.startsWith("/project")).length}`;
+  };
+  const rows = [
+    ["npm test && git commit -am x", "split"],
+    ["git diff; grep -r x .", "split"],
+    ["git status; grep -r x keys/..", "split"],
+    ["git status; grep -r x src", "contained 0"],
+    ["git log; grep -r x .", "contained 3"],
+    ["git log; npm test", "contained 1"],
+    ["git commit -am x", "contained 0"],
+    ["git grep x", "contained 2"],
+    ["git diff --no-index src .", "contained 3"],
+  ];
+  assert.deepEqual(rows.map(([command]) => [command, look(command)]), rows);
+  assert.deepEqual([look("git grep x", "code"), look("npm test; git diff", "code"), look("git grep x", "yolo")], [
+    "read 2",
+    "allow 1",
+    "allow 0",
+  ]);
+  assert.deepEqual(secretsToAskGit(searching("grep -r x", rulesFor("auto"), disk), rulesFor("auto"), disk), []);
 });
 
 Deno.test("secret_paths are found on disk, but not behind links or among dependencies", () => {

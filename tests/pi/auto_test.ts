@@ -211,6 +211,13 @@ onHosts(
     const files = ["data/mine.json", "data/new.json", "hooks/pre-commit", "hooks/pre-push", "hooks/notes"];
     assert.deepEqual(files.map((path) => scratch.read(path)), ["mine\nmore\n", "second\n", "mine\n", undefined, "x\n"]);
     assert.equal(pi.dialogs.length, 2);
+
+    await pi.tries(bash("git add -A && git commit -qnm hooks && git checkout -q HEAD~1"));
+    assert.equal(scratch.read("hooks/pre-commit"), undefined);
+    scratch.write("notes/a", "mine");
+    scratch.write(".gitignore", "notes/\ndata/\n");
+    const [cleaned] = await pi.tries(bash("git reset --hard && git clean -fd"));
+    assert.match(cleaned.text, /only an uncommitted \.gitignore spares/);
   },
 );
 

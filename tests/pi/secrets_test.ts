@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { bash, call } from "../support/model.ts";
+import { bash, call, write } from "../support/model.ts";
 import { onHosts } from "../support/scratch.ts";
 
 const HOME = {
@@ -53,7 +53,7 @@ for (const mode of ["plan", "auto", "code"]) {
 
       const [example, search, loaded] = await pi.tries(
         call("read", { path: ".env.example" }),
-        bash("git status -s && grep -r -e KEY= -e pem ."),
+        bash("git log --oneline && grep -r -e KEY= -e pem . && git grep -e KEY= -e pem"),
         bash("node load.js"),
       );
       assert.deepEqual([example, search, loaded].map(({ text }) => /KEY=example|loaded 13/.test(text)), [
@@ -72,6 +72,12 @@ for (const mode of ["plan", "auto", "code"]) {
       const [mended] = await pi.tries(bash("node load.js; grep -r KEY= . --include='*.example'"));
       assert.match(mended.text, /loaded 13\n.*KEY=example/);
       assert.equal(variables.text.trim(), "GH_TOKEN=[hidden: the value of $GH_TOKEN]");
+      const [diffed, placed] = await pi.tries(bash("git diff; grep -r x ."), write("a.txt", variables.text));
+      assert.match(diffed.text, /`git diff` must see apps\/web\/\.env\.local.*in a call by itself/);
+      assert.match(placed.text, /stands for the value of \$GH_TOKEN/);
+      if (mode === "auto") {
+        assert.match((await pi.tries(bash("node load.js && git commit -am x")))[0].text, /must see certs\/a\.pem/);
+      }
       // In `code`, a script can read whatever the user can.
       if (mode !== "code") assert.equal((await pi.tries(bash("bash peek.sh")))[0].text.trim(), "a host");
       assert.doesNotMatch(JSON.stringify(model.requests), /HUSH-/);

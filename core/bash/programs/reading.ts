@@ -13,13 +13,14 @@ export interface Reading {
   readonly orHere?: "always" | "without input";
   /** It reads the file after an `@` in any word. */
   readonly attaches?: boolean;
-  /** It only prints names, always or with one of these options, unless it is given a command to run on them. */
+  /** It only prints names or counts, always or with one of these options, unless it is given a command to run on them. */
   readonly lists?: true | string;
 }
 
 const NOTHING: Reading = { operands: "none", files: "" };
 const PATTERN = "-e --regexp -f --file";
-const SEARCH: Reading = { pattern: PATTERN, files: "-f --file", trees: true, orHere: "always" };
+const NAMES = "-l -c -q --files-with-matches --files-without-match --count --quiet";
+const SEARCH: Reading = { pattern: PATTERN, lists: NAMES, files: "-f --file", trees: true, orHere: "always" };
 const REQUEST: Reading = { ...NOTHING, attaches: true };
 
 /** A key is programs, or programs with a subcommand, separated by commas. */
@@ -28,7 +29,7 @@ export const READING: Readonly<Record<string, Reading>> = {
   "readlink, which, type, whereis, echo, printf, cd, pushd, pwd, export, declare, typeset, local, readonly": NOTHING,
   "unset, read, set, trap, eval, alias, true, false, :, exit, return, sleep, seq, expr, tr, printenv, kill": NOTHING,
   "mkdir, touch, rm, rmdir, unlink, trash, shred, chmod, chown, chgrp, tee, truncate, mktemp, pgrep, pkill": NOTHING,
-  "git check-ignore, git check-attr, git status, git ls-files, git ls-tree, git rev-parse, git branch": NOTHING,
+  "git check-ignore, git check-attr, git status, git ls-tree, git rev-parse, git branch": NOTHING,
   "git rm, git clean, git reset, git restore, git checkout, git switch, git fetch, git pull, git push": NOTHING,
   "git remote, git ls-remote, git worktree, ping, dig, nslookup, host, nc, ncat, netcat, ssh, ssh-add, command":
     NOTHING,
@@ -40,8 +41,10 @@ export const READING: Readonly<Record<string, Reading>> = {
     ...SEARCH,
     trees: "-r -R --recursive --dereference-recursive -d --directories",
   },
-  "rg, ag, ack": { ...SEARCH, pattern: `${PATTERN} --files`, lists: "--files", orHere: "without input" },
+  "rg, ag, ack": { ...SEARCH, pattern: `${PATTERN} --files`, lists: `${NAMES} --files`, orHere: "without input" },
   "git grep": { pattern: PATTERN, files: "-f", trees: "--no-index --untracked", orHere: "always" },
+  "git ls-files": { lists: true, files: "", trees: true, orHere: "always" },
+  "git diff": { trees: "--no-index" },
   "git commit, git tag": { operands: "none", files: "-F --file" },
   "git config": { operands: "none", files: "-f --file" },
   "git log": { files: "-L" },

@@ -3,11 +3,13 @@ import type { ToolCall, Verdict } from "../../../core/guard/rules.ts";
 import { checkFault } from "../../../core/loop/check.ts";
 import type { Check } from "../../../core/loop/loop.ts";
 import type { Input } from "../../../core/protocol/input.ts";
-import { confinementOf, straysOf, withSecrets } from "../../../core/state.ts";
+import { confinementOf, pathspecsFor, withSecrets, withTracked } from "../../../core/calls.ts";
+import { straysOf } from "../../../core/state.ts";
 import { join, shortPath } from "../../../core/util/path.ts";
 import { DISK, messageOf } from "../disk.ts";
 import type { Driver } from "../driver.ts";
 import type { Probed } from "../jail/probe.ts";
+import { seenByGit } from "./git.ts";
 import { classifyAt, missingProgram } from "./programs.ts";
 import type { Snapshots } from "./snapshots.ts";
 
@@ -22,8 +24,10 @@ export class Commands {
 
   constructor(private readonly driver: Driver, private readonly snapshots: Snapshots) {}
 
-  describe(text: string): ToolCall {
-    return withSecrets(this.driver.state, { tool: "bash", text, command: classifyAt(this.driver.setup, text) }, DISK);
+  async describe(text: string): Promise<ToolCall> {
+    const { state, setup } = this.driver;
+    const call = withSecrets(state, { tool: "bash", text, command: classifyAt(setup, text) }, DISK);
+    return withTracked(state, call, await seenByGit(setup, pathspecsFor(state, call, DISK)));
   }
 
   probe(): Promise<Probed> {
@@ -47,7 +51,7 @@ export class Commands {
   /** What stands in the way of each check: the guard, or a program that is missing. */
   async vet(checks: readonly Check[]): Promise<string[]> {
     const faults = checks.map(async (check) => {
-      const call = this.describe(check.command);
+      const call = await this.describe(check.command);
       const verdict = await this.judge(check, call);
       if (verdict.type === "block") return [checkFault(check.command, verdict.reason)];
       return missingProgram(check, call.command!, this.driver.setup, (script) => this.wrap(script));
@@ -61,7 +65,7 @@ export class Commands {
     isTrial: boolean,
     run: (command: string) => Promise<T>,
   ): Promise<T | string> {
-    const call = this.describe(check.command);
+    const call = await this.describe(check.command);
     const verdict = await this.judge(check, call);
     if (verdict.type === "block") return verdict.reason;
     const kind = verdict.type === "jail" ? verdict.kind ?? "discard" : verdict.type;

@@ -11,7 +11,6 @@ import { type Performers, performWith } from "../table.ts";
 import type { Commands } from "./commands.ts";
 import type { PlanEffect } from "./plans.ts";
 import { applyRewind, listRewind, revert } from "./rewind.ts";
-import { IgnoredFiles } from "./ignored_files.ts";
 import type { Rounds } from "./rounds.ts";
 import { secure } from "./secure.ts";
 import { Snapshots } from "./snapshots.ts";
@@ -21,7 +20,6 @@ export type LazyEffect = Exclude<WorkspaceEffect, { type: "read_config" | "find_
 
 export class Workspace {
   readonly snapshots: Snapshots;
-  readonly ignoredFiles: IgnoredFiles = new IgnoredFiles();
   /** Resolves when the plans and records that were asked for so far are read. They are read in order. */
   reading: Promise<unknown> = Promise.resolve();
   private readonly table: Performers<LazyEffect>;
@@ -48,7 +46,7 @@ export class Workspace {
         driver.send({
           type: "files_secured",
           id,
-          secured: await secure(snapshots, paths, point).catch((error) => ({ error: messageOf(error) })),
+          secured: await secure(snapshots, driver.setup, paths, point).catch((error) => ({ error: messageOf(error) })),
         }),
       keep_grant: ({ grant, kept }) => storeGrant(dataFolderOf(driver.host), driver.setup.project[0], grant, kept),
       gather_status: async () =>
@@ -59,8 +57,8 @@ export class Workspace {
           snapshots: { folder: snapshots.folder, bytes: await snapshots.store.size() },
         }),
       classify: async ({ command: text }) => {
-        const { command, searched } = (await this.commands()).describe(text);
-        driver.send({ type: "command_classified", command: command!, searched, jail: await jail() });
+        const { command, searched, tracked } = await (await this.commands()).describe(text);
+        driver.send({ type: "command_classified", command: command!, searched, tracked, jail: await jail() });
       },
 
       save_file: async ({ path, text, overwrite, of }) =>
