@@ -37,7 +37,7 @@ for (const mode of ["plan", "auto", "code"]) {
       fs.symlinkSync("dotfiles/aws", join(scratch.home, ".aws"));
       const requests = [];
       await using listening = server(requests);
-      const pi = await scratch.start(["--agent-mode", mode, "--tools", "read,bash,grep"], {
+      const pi = await scratch.start(["--agent-mode", mode, "--tools", "read,bash,grep,write"], {
         env: { GH_TOKEN: "HUSH-0123456789abcdef" },
       });
       const asking = [
