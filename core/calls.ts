@@ -2,7 +2,7 @@
 import type { Disk } from "./bash/command.ts";
 import { hiddenPaths, secretsSearched, secretsToAskGit } from "./guard/hiding.ts";
 import type { Confinement, Environment } from "./guard/jail.ts";
-import { onlyGitChanges, setsUpBranches } from "./guard/jail_git.ts";
+import { runsNoScript, setsUpBranches } from "./guard/jail_git.ts";
 import type { ToolCall, Verdict } from "./guard/rules.ts";
 import { withoutSecrets } from "./guard/screening.ts";
 import { isSecret, withSecretNames } from "./guard/secrets.ts";
@@ -49,7 +49,7 @@ export function confinementOf(
 ): Confinement {
   const hidden = [...new Set(ceilingsOf(state).flatMap((rules) => hiddenPaths(call, rules, disk)))];
   if (kind === "contained") {
-    return { kind, hidden, opensConfig: setsUpBranches(call.command!), opensHooks: onlyGitChanges(call.command!) };
+    return { kind, hidden, opensConfig: setsUpBranches(call.command!), opensHooks: runsNoScript(call.command!) };
   }
   return kind ? { kind, hidden } : { kind: "discard", network, hidden };
 }

@@ -17,7 +17,7 @@ export type Confinement =
       readonly writable?: readonly string[];
       /** Git's config is open, for git to set up a branch or a remote. */
       readonly opensConfig?: boolean;
-      /** The hooks and config files among the project's own files are open, for git to check them out. */
+      /** The hooks and config files among the project's own files are open, as the line runs no script. */
       readonly opensHooks?: boolean;
     }
     /** The project is a throw-away overlay, shared by the jail's commands, one after another. All else is the user's. */

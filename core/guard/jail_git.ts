@@ -1,5 +1,5 @@
 /** The parts of a git directory that stay closed while everyday git works in it. */
-import type { Classification, CommandPart, Disk } from "../bash/command.ts";
+import type { Classification, Disk } from "../bash/command.ts";
 import { absolute, dirname, join } from "../util/path.ts";
 import { sameJson } from "../util/text.ts";
 import type { Environment } from "./jail.ts";
@@ -34,20 +34,19 @@ export function withoutGc({ GIT_CONFIG_PARAMETERS: given }: Environment): Record
 /** Git's commands that keep what they set up in its config: a branch's upstream and name, or a new remote. */
 const SETS_UP = /^git (branch|checkout|switch|pull|(remote|worktree) add)( |$)/;
 
-/** Whether a line needs git's config open, and runs no code that could make use of that. */
-export function setsUpBranches({ parts }: Classification): boolean {
-  const isSetting = ({ effect, verb, rest }: CommandPart): boolean =>
-    effect !== "read" && SETS_UP.test([...verb, ...rest].join(" "));
-  const runsCode = ({ effect, opaque, risk, verb }: CommandPart): boolean =>
-    effect === "run" || (opaque === true && verb[1] !== "worktree") || risk === "project_install";
-  return parts.some(isSetting) && !parts.some(runsCode);
+/** Whether a line runs nothing but what its text shows, and git's hooks. */
+export function runsNoScript({ parts }: Classification): boolean {
+  // `git worktree add` is opaque only as it also writes in git's directory.
+  return parts.every(({ effect, opaque, risk, forms }) =>
+    forms[0]?.slice(0, 3).join(" ") === "git worktree add" ||
+    (effect !== "run" && !opaque && risk !== "project_install")
+  );
 }
 
-/** Whether git alone changes files in a line. It has to be able to check out the hooks that it tracks. */
-export function onlyGitChanges({ parts }: Classification): boolean {
-  return parts.every(({ effect, opaque, verb }) =>
-    effect === "read" || (verb[0] === "git" && effect !== "run" && !opaque)
-  );
+/** Whether a line needs git's config open, and runs no code that could make use of that. */
+export function setsUpBranches(command: Classification): boolean {
+  return runsNoScript(command) &&
+    command.parts.some(({ effect, verb, rest }) => effect !== "read" && SETS_UP.test([...verb, ...rest].join(" ")));
 }
 
 /** Whether two lists of a config's entries differ in no more than such a line sets up. A hook may have run in it too. */

@@ -1,6 +1,6 @@
 /** What each confinement opens, hides and throws away on a made-up machine, and how a jail is built from that. */
 import assert from "node:assert/strict";
-import { controlsNamedIn, isOnlySetUp, onlyGitChanges, setsUpBranches } from "../../core/guard/jail_git.ts";
+import { controlsNamedIn, isOnlySetUp, runsNoScript, setsUpBranches } from "../../core/guard/jail_git.ts";
 import { callOf } from "../support/verdicts.ts";
 import { lastingFolders } from "../../core/guard/jail_caches.ts";
 import { cacheCandidates, cacheFolders, fateOf } from "../../core/guard/jail_caches.ts";
@@ -218,7 +218,7 @@ Deno.test("contained mounts the protected paths that exist, and leaves the other
 
 Deno.test("git's config is open only to a line that sets up a branch or a remote, and runs no script", () => {
   const opening =
-    "git checkout topic¦git switch -c a origin/a && git log¦git branch -m b; touch a¦git -C . remote add a ../a¦git worktree add b¦git pull"
+    "git checkout topic¦git switch -c a origin/a && git log¦git branch -m b; touch a¦git -C . remote add a ../a¦git worktree add b¦git worktree add /tmp/b¦git pull"
       .split("¦");
   const closed = [
     ..."git branch -a¦git commit -m a¦git config user.name a¦git remote set-url a b¦hg branch a¦git switch a && npm test"
@@ -260,7 +260,7 @@ Deno.test("contained closes the hooks and config files that git's config names",
     "git made-up",
     "git -c a=b stash",
   ];
-  assert.deepEqual(lines.filter((line) => onlyGitChanges(callOf(line).command)), lines.slice(0, 1));
+  assert.deepEqual(lines.filter((line) => runsNoScript(callOf(line).command)), lines.slice(0, 2));
 });
 
 Deno.test("of git's config, only branches and new remotes may change", () => {
