@@ -12,6 +12,7 @@ import {
   raise,
   type Situation,
   type Step,
+  warn,
 } from "../reducer.ts";
 import { approvalPoint } from "../rewind/timeline.ts";
 import { recordLoaded } from "./file.ts";
@@ -25,7 +26,7 @@ import {
   record,
   recordProse,
 } from "./state.ts";
-import { blueprintOf, BUILD_PROMPT, foundIn, STALE } from "./wording.ts";
+import { blueprintOf, BUILD_PROMPT, foundIn, passedOverAdvice, STALE } from "./wording.ts";
 
 type Asked = EventOf<"build_asked">;
 
@@ -72,6 +73,7 @@ export function startBuild(
   const said = `${pending ? `Plan approved${found}. ` : ""}Building in ${target.mode} mode.${
     pending && !sendsMessage && !options && !inTurn ? " Send any message to begin." : ""
   }`;
+  const advice = pending && passedOverAdvice(plan);
   const deferring: Step<ApprovalState> = [state, sendsMessage && !inTurn ? [{ type: "defer_storing" }] : []];
   const recorded = andThen(deferring, (next) => loaded ? recordLoaded(next, loaded) : recordProse(next));
   const approved = andThen(recorded, approve);
@@ -81,6 +83,7 @@ export function startBuild(
     approved,
     raise({ type: "mode_named", name: target.mode }),
     ...pending || target !== mode ? [inform(said)] : [],
+    ...advice ? [warn(advice)] : [],
     ...fresh ? [raise({ type: "context_cut" })] : [],
     ...request ? [raise({ type: "loop_requested", request })] : task || start ? [prompt(task || BUILD_PROMPT)] : [],
   );

@@ -16,6 +16,8 @@ export type Plan = {
   readonly files: readonly string[];
   readonly tests: readonly string[];
   readonly risks: readonly string[];
+  /** The commands that the text shows among its tests, but that are not run. */
+  readonly passedOver?: readonly string[];
 };
 
 /** A plan as it was read from Markdown, with the steps that are ticked there, counted from 1. */

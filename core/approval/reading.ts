@@ -8,12 +8,10 @@ import { MAX_PLAN_LENGTH, pathOfItem, type PlanReading } from "./plan.ts";
 export function readPlanText(markdown: string, edit?: { readonly without?: number }): PlanReading {
   const clean = printable(markdown.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n")).trim();
   const text = !edit ? clean : edit.without === undefined ? renumber(clean) : withoutStep(clean, edit.without);
-  const { goal, steps, files, tests, risks, changing, ticked } = readPlan(text);
+  const { goal, steps, files, tests, risks, changing, ticked, passedOver } = readPlan(text);
   const named = files.map(pathOfItem);
-  return {
-    plan: { text, goal, steps, files: [...files, ...changing.filter((path) => !named.includes(path))], tests, risks },
-    ticked,
-  };
+  const all = [...files, ...changing.filter((path) => !named.includes(path))];
+  return { plan: { text, goal, steps, files: all, tests, risks, ...passedOver.length > 0 && { passedOver } }, ticked };
 }
 
 /** The plan in a file's text, or what is wrong with it. */

@@ -7,7 +7,7 @@ import { absolute, isWithin, join } from "../util/path.ts";
 import { counted, lines, listed, someOf } from "../util/text.ts";
 import { type Build, pathOfItem } from "./plan.ts";
 import type { Progress } from "./state.ts";
-import { brief } from "./wording.ts";
+import { brief, passedOverIn } from "./wording.ts";
 
 /** A test for the paths that one of the plan's files means. It may be a folder or a glob, and have a remark after it. */
 function meaning(named: string, { cwd, project: [root] }: Site): (path: string) => boolean {
@@ -52,6 +52,7 @@ export function buildReport(plan: Progress, { changes, results, proofs }: Build,
     `Build report${counts.length > 0 ? `: ${counts.join(", ")}` : ""}`,
     ...results.flatMap(resultLines),
     ...proofLines(proofs),
+    passedOverIn(plan),
     open.length > 0 && lines("Steps left open:", ...someOf(open, 20)),
     unnamed.length > 0 && `Changed, but not named in the plan: ${listed(unnamed, 20)}`,
     untouched.length > 0 && `Named in the plan, but untouched: ${listed(untouched, 20)}`,

@@ -1,5 +1,6 @@
 /** How a plan is put to the user, to the model and to a loop. */
 import type { Blueprint } from "../loop/loop.ts";
+import { VERBATIM } from "../markdown/commands.ts";
 import { isWorking } from "../modes/mode.ts";
 import type { Notices } from "../notices/notice.ts";
 import type { EventOf, Situation } from "../reducer.ts";
@@ -17,12 +18,27 @@ export function brief(text: string, width: number): string {
   return oneLine(text.replace(/(?<![\w/`])\*\*([^\s*/][^*]*)\*\*/g, "$1"), width);
 }
 
-/** What was found in Markdown that somebody else wrote, as a line that only looks like a test is not run. */
+function commandList(commands: readonly string[]): string {
+  return listed(commands.map((command) => `\`${oneLine(command, 100)}\``), 10);
+}
+
+/** What was found in Markdown that somebody else wrote. */
 export function foundIn({ steps, tests }: Plan): string {
-  const commands = listed(tests.map((test) => `\`${oneLine(test, 100)}\``), 10);
   return `${counted(steps.length, "step")} and ${
-    tests.length > 0 ? `the ${tests.length > 1 ? "tests" : "test"} ${commands}` : "no test to run"
+    tests.length > 0 ? `the ${tests.length > 1 ? "tests" : "test"} ${commandList(tests)}` : "no test to run"
   }`;
+}
+
+export function passedOverIn({ passedOver = [] }: Plan): string | undefined {
+  if (passedOver.length === 0) return undefined;
+  return `Named among the plan's tests, but not run: ${commandList(passedOver)}.`;
+}
+
+/** Tells of the commands that will not be run as tests, while the plan can still be changed. */
+export function passedOverAdvice(plan: Plan): string | undefined {
+  const said = passedOverIn(plan);
+  return said &&
+    `${said} To have a command run, put it alone in a code block under "Tests" whose language is \`${VERBATIM}\`.`;
 }
 
 export function showPlan(
@@ -33,6 +49,7 @@ export function showPlan(
   const { mode, setup } = situation;
   const { plan } = state;
   const outdated = changes && plan?.file && plan.file.seen !== digestOf(plan) && shortPath(plan.file.path, setup.cwd);
+  const advice = plan && passedOverAdvice(plan);
   const part = (title: string, body: string): string => `\n## ${title}\n${body}`;
   const records = mentions.slice(0, 10).map(({ path, title, file }) =>
     `- \`${oneLine(path, 200)}\`: ${title} (mentions \`${oneLine(file, 100)}\`)`
@@ -46,6 +63,7 @@ export function showPlan(
     changes &&
       part("Changed since the last revision", changes.length > 0 ? fenced(lines(...changes)) : "Nothing in its lists."),
     plan && plan.source !== "agent" && `\nThe plan has ${foundIn(plan)}.`,
+    advice && `\n${advice}`,
     outdated && `\n\`${oneLine(outdated, 200)}\` still has the earlier plan. /plan-save writes this one there.`,
     isPending(state) && `\nTo approve, ${how}. Or /build --loop, or /plan-review.`,
   );

@@ -20,6 +20,8 @@ export type ReadPlan = {
   tests: string[];
   risks: string[];
   changing: string[];
+  /** The commands among its tests that are not run. */
+  passedOver: string[];
 };
 
 /** A step, by what survives an edit of the file: its text, and which of the steps with that text it is, from 1. */

@@ -154,7 +154,7 @@ const SCHEMAS: { readonly [Type in Entry["type"]]: Schema<Omit<Extract<Entry, { 
   document: object({ path: STRING }),
   plan: object({
     id: INTEGER,
-    plan: object({ goal: STRING, text: STRING, ...LISTS }),
+    plan: object({ goal: STRING, text: STRING, ...LISTS }, { passedOver: STRINGS }),
     source: oneOf("agent", "prose", "user", "file"),
   }, { ticked: listOf(INTEGER), revises: BOOLEAN }),
   plan_file: object({ id: INTEGER, file: object({ path: STRING, seen: STRING }, { tainted: BOOLEAN }) }),

@@ -6,7 +6,7 @@ import { asChecklist, readPlan, renumber, withoutStep, withTicks } from "../../c
 import { renderMarkdown } from "../../core/markdown/render.ts";
 import { describeRevision } from "../../core/markdown/revision.ts";
 
-const NOTHING = { goal: "", steps: [], ticked: [], files: [], tests: [], risks: [], changing: [] };
+const NOTHING = { goal: "", steps: [], ticked: [], files: [], tests: [], risks: [], changing: [], passedOver: [] };
 /** In these tables, ´ stands for a backtick. */
 const md = (text) => text.replaceAll("´", "`");
 const table = (read, rows) => {
@@ -51,6 +51,7 @@ Deno.test("readPlan: a task list reads the same however it was saved", () => {
     tests: ["npm test"],
     risks: ["Lost on a crash"],
     changing: ["test/import.test.ts"],
+    passedOver: [],
   };
   const saved = [
     PLAN,
@@ -138,12 +139,19 @@ Deno.test("readPlan: a command is a test if it checks something and ends", () =>
   const always =
     "npm test¦pnpm run test:unit¦pytest¦pytest -k server¦go test ./...¦cargo test server¦node --test¦npx tsc --noEmit¦make lint¦" +
     "CI=1 timeout 60 yarn test¦cd web && npm run build¦(cd a; make test)¦./scripts/check.sh¦ci/run.sh test¦./gradlew test¦eslint src¦" +
-    "test -f done¦diff a.txt b.txt¦grep -q 'a > b' c¦! grep x y¦npm test 2>&1 | grep -q ok¦node check.js¦rake spec";
+    "test -f done¦diff a.txt b.txt¦grep -q 'a > b' c¦! grep x y¦npm test 2>&1 | grep -q ok¦node check.js¦rake spec¦" +
+    "cargo fmt --check¦cargo fmt --all -- --check¦ruff format --check .¦npm run format:check¦dotnet format --verify-no-changes¦" +
+    "pnpm --filter server test¦make -C server test¦yarn workspace ui lint¦npm run lint -w server¦python -u -m pytest¦" +
+    "npm ci && npm test¦pip install -r dev.txt && pytest¦docker compose run --rm -e A=1 app pytest¦docker compose run --rm tests¦" +
+    "sh verify.sh¦node test/reset.test.js¦pytest tests/send.py¦ng test --watch=false";
   const whenListed = "true¦make¦jest¦node a.js¦./ci¦ci.sh¦grep a b¦mytool check¦make all";
   const never =
     "a.test.ts¦src/a.ts¦./a.ts¦parsePlan¦test¦npm¦npm run dev¦npm start¦npm run test:watch¦vitest watch¦jest --watch¦" +
     "npm install vitest¦npm ci¦make deploy test¦go run ./cmd/test¦node server.js¦./deploy.sh¦rm -rf test¦rm test¦git push¦curl localhost¦" +
     "npm test &¦npm test || true¦npm test | grep -v x¦npm test > out¦pytest <file>¦URL=... npm test¦pytest 'a¦cd web¦cd /home/a && npm test¦" +
+    "cargo fmt¦npm run format¦pnpm -w deploy¦pnpm --filter server dev¦npx jest -u¦ng test --watch=true¦npm i left-pad && npm test¦" +
+    "npm ci && npm i¦docker compose run app¦docker compose run -d app pytest¦docker compose exec app npm start¦" +
+    "node scripts/reset-db.js¦node test/send-emails.js¦./seed_data.sh¦npm run drop-tables¦" +
     `npm test && git push¦GET /health¦pytest ${"a".repeat(1000)}`;
   for (const [commands, expected] of [[always, [true, true]], [whenListed, [false, true]], [never, [false, false]]]) {
     for (const command of commands.split("¦")) {
@@ -178,8 +186,8 @@ Deno.test("readPlan: tests come from code under a heading that means tests", () 
     ["## Alternatives\n### Tests\n´npm test´\n\nTests: ´tox´\n## Context\n### Tests\n´pytest´", ["pytest"]],
     ["**Tests:** ´npm test´\n\nRun: ´tox´\n\n- a\n\n  Tests: ´tsc´", ["npm test"]],
     [
-      "## Tests\n´´´bash\n# all\nnpm install\npytest -k 'a #b' \\\n  -q # quick\nnode a.js &&\n  tox\n´´´\n´´´js\nnpm test\n´´´",
-      ["pytest -k 'a #b' -q", "node a.js && tox"],
+      "## Tests\n´´´bash\n# all\nnpm install\npytest -k 'a #b' \\\n  -q # quick\nnode check.js &&\n  tox\n´´´\n´´´js\nnpm test\n´´´",
+      ["pytest -k 'a #b' -q", "node check.js && tox"],
     ],
     ["## Tests\n´´´console\n$ npm test\ntsc -p .\n´´´\n´´´\nnode a.js\ntox\n´´´\n\n    pytest", [
       "npm test",
@@ -195,6 +203,44 @@ Deno.test("readPlan: tests come from code under a heading that means tests", () 
     ]],
     ["## Tests\n´´´sh\ntox\ncat <<E\ntsc\nE\n´´´\n´´´sh\necho 'a\ntsc\n'\n´´´", ["tox"]],
     ["## Tests\n´´´sh\ntox", ["tox"]],
+  ]);
+});
+
+Deno.test("readPlan: the words around a command count only if they are about it", () => {
+  table((item) => readPlan(`## Tests\n- ${item}`).tests, [
+    ["´node --test´ should fail before the fix and pass after it", ["node --test"]],
+    ["´pytest x.py´: invalid input should fail with 400", ["pytest x.py"]],
+    ["Run ´npm test´, then check the page manually", ["npm test"]],
+    ["Run ´npm test´ instead of ´yarn test´", ["npm test"]],
+    ["Do not run ´tox´. Run ´pytest´", ["pytest"]],
+    ["´pytest a´ should fail, and ´pytest b´ should pass", ["pytest b"]],
+    ["Manually: ´tox´", []],
+    ["Run ´tox´ manually", []],
+    ["´tox´ (run manually)", []],
+    ["´tox´ is slow, so do not run it", []],
+  ]);
+});
+
+Deno.test("readPlan: every command among the tests is either run or named as passed over", () => {
+  const read = (text) => {
+    const { tests, passedOver } = readPlan(`## Tests\n${text}`);
+    return [tests, passedOver];
+  };
+  table(read, [
+    ["- ´npm run dev´, then ´curl -f localhost´\n- ´hurl a.hurl´\n- ´tox´ should fail", [[], [
+      "npm run dev",
+      "curl -f localhost",
+      "hurl a.hurl",
+      "tox",
+    ]]],
+    ["- ´add(1, 2)´ is ´3´ in ´src/a.ts´, ´a === b´, ´new Map´ and ´GET /a´\n- make sure it works", [[], []]],
+    ["- npm test should pass\n- npm start", [[], ["npm test", "npm start"]]],
+    ["- Do not run ´tox´ yet\n- ´tox´", [["tox"], []]],
+    ["´´´sh\ncd a\nnode a.js\n´´´", [["cd a && node a.js"], []]],
+    ["´´´sh\nnode a.js\nnode check.js\nsh verify.sh\n´´´", [["node check.js", "sh verify.sh"], ["node a.js"]]],
+    ["´´´sh\nfor a in b; do\n  tox\ndone\n´´´", [[], ["for a in b; do", "tox"]]],
+    ["´´´text\nnpm test\nall is well\n´´´", [[], ["npm test"]]],
+    ["### Run ´tox´\n### Manual\n´npm start´", [["tox"], []]],
   ]);
 });
 
@@ -236,7 +282,7 @@ Deno.test("composeText: any parts read back, also as a checklist", () => {
       "# G\n\n## Steps\n1. a\n\n   b\n2. c\n\n## Tests\n- ´npm test´\n´´´sh test\nx\n´´´\n\n## Tests that will change\n- ´a b.py´\n\n## Risks\n- r",
     ),
   );
-  assert.deepEqual(readPlan(composeText(plain)), { ...plain, ticked: [] });
+  assert.deepEqual(readPlan(composeText(plain)), { ...NOTHING, ...plain });
   const pieces = "word¦ ¦    ¦\t¦`¦```¦- ¦1. ¦# ¦ #¦\n¦\n\n¦*¦[ ] ¦> ¦<!--¦|¦---¦\\¦Tests¦:¦npm test¦&#32;".split("¦");
   const item = fc.array(fc.constantFrom(...pieces), { maxLength: 8 }).map((all) => all.join("").trim() || "x");
   const items = fc.array(item, { minLength: 1, maxLength: 3 });

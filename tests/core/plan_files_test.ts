@@ -62,6 +62,17 @@ Deno.test("naming a file in /build approves it, with its ticks, and says what wa
   assert.equal(world.last("prompt").text, "Build the approved plan.");
 });
 
+Deno.test("a command that is not run is named at the review, at the approval and in the report", () => {
+  const text = `${TEXT}- \`hurl a.hurl\`\n`;
+  const advice = /but not run: `hurl a\.hurl`\. To have a command run, .*`sh test`/;
+  const world = new World();
+  assert.match(saidBy(load(world, undefined, text)), advice);
+  assert.match(saidBy(new World({ history: world.history }).command("/build")), advice);
+  assert.match(saidBy(load(new World(), {}, text)), advice);
+  const report = building(text).send({ type: "build_checked", plan: 1, build: { results: [], proofs: [] } });
+  assert.match(saidBy(report), /but not run: `hurl a\.hurl`\.\n/);
+});
+
 Deno.test("a faulty file, or a running agent, changes nothing", () => {
   const world = planned();
   assert.match(saidBy(load(world, {}, "Only words")), /has no steps/);
