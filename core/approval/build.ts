@@ -15,6 +15,7 @@ import {
   warn,
 } from "../reducer.ts";
 import { approvalPoint } from "../rewind/timeline.ts";
+import { checkAgain } from "./checked_build.ts";
 import { recordLoaded } from "./file.ts";
 import {
   type ApprovalState,
@@ -79,7 +80,7 @@ export function startBuild(
   const approved = andThen(recorded, approve);
   const request = options &&
     { kind: "given", blueprint: blueprintOf(plan!, task), options, plan: latestId(approved[0]) } as const;
-  return adding(
+  const switched = adding(
     approved,
     raise({ type: "mode_named", name: target.mode }),
     ...pending || target !== mode ? [inform(said)] : [],
@@ -87,6 +88,8 @@ export function startBuild(
     ...fresh ? [raise({ type: "context_cut" })] : [],
     ...request ? [raise({ type: "loop_requested", request })] : task || start ? [prompt(task || BUILD_PROMPT)] : [],
   );
+  if (pending || sendsMessage || options) return switched;
+  return andThen(switched, (next) => checkAgain(next, state.failure !== undefined, { ...situation, mode: target }));
 }
 
 function approve(before: ApprovalState): Step<ApprovalState> {

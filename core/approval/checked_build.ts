@@ -9,12 +9,7 @@ import type { Effect } from "../protocol/effect.ts";
 import { adding, type EventOf, inform, type Output, raise, type Situation, type Step } from "../reducer.ts";
 import { sayOf } from "./plan.ts";
 import { buildReport, failureText } from "./report.ts";
-import { type ApprovalState, type Progress, record } from "./state.ts";
-
-/** Steps read out of prose were never promised to be ticked, unless the agent has begun to. */
-function isFinished({ ticked, steps, source }: Progress): boolean {
-  return ticked.length >= steps.length || (source === "prose" && ticked.length === 0);
-}
+import { type ApprovalState, isFinished, type Progress, record } from "./state.ts";
 
 function reached(code: number): Output {
   return raise({ type: "outcome_reached", subject: "the build", code });
@@ -45,6 +40,18 @@ export function reportBuild(
   return [{ ...state, reportDue: false, checking: checks.length > 0 }, [effect]];
 }
 
+/** `/build` for a plan that is approved already, with nothing for the agent to do. `failed` if its last check did. */
+export function checkAgain(state: ApprovalState, failed: boolean, situation: Situation): Step<ApprovalState> {
+  const { plan } = state;
+  if (plan?.status !== "approved" || situation.inTurn || situation.looping) return [state, []];
+  // A plan in prose with no tick may not have been begun. With no UI, no message need follow, so the exit code is due.
+  const isDue = failed || (plan.steps.length > 0 && plan.ticked.length >= plan.steps.length) ||
+    (!situation.setup.hasUI && (!isFinished(plan) || checksFor(plan, situation.config).length > 0));
+  if (!isDue) return [state, [inform("The plan is approved already. Send any message to go on with it.")]];
+  const [next, outputs] = reportBuild(state, situation);
+  return [{ ...next, reportDue: true }, outputs];
+}
+
 export function stopChecking(state: ApprovalState): Step<ApprovalState> {
   if (!state.checking) return [state, []];
   const said = inform("The plan's tests were stopped. They run again when the agent next finishes.");
@@ -61,16 +68,19 @@ export function buildChecked(
   if (plan?.id !== id) return [state, []];
   // Either the files are those that failed before, or the tests could not be run.
   if (!build) return [state, before.checking && !before.failure ? [reached(EXIT_CODES.paused)] : []];
-  const { exitCode } = judgementOf(build.results, build.proofs);
+  const { outcome, exitCode } = judgementOf(build.results, build.proofs);
   const isChecked = build.results.length > 0;
   // Work that is only unverified gets a note. Most plans have no test that shows their whole goal.
   const isSound = exitCode !== EXIT_CODES.paused && findingsOf(build.proofs).length === 0;
   const closes = looped
     ? looped === "done"
     : isFinished(plan) && isSound && (isChecked || checksFor(plan, config).length === 0);
+  // With steps open, only tests that prove the work show that it is done.
+  const isLeftOff = !setup.hasUI && !looped && !isFinished(plan) && outcome !== "done";
+  const code = !isSound ? exitCode : isLeftOff ? EXIT_CODES.paused : EXIT_CODES.done;
   const outputs: Output[] = [
     { type: "print", text: buildReport(plan, build, setup, closes) },
-    ...isChecked || closes ? [reached(isSound ? EXIT_CODES.done : exitCode)] : [],
+    ...isChecked || closes || isLeftOff ? [reached(code)] : [],
   ];
   const next = { ...state, failure: isSound ? undefined : { text: failureText(build), snapshot: build.snapshot } };
   return adding(record(next, ...closes ? [{ type: "plan_status", id, status: "closed" } as const] : []), ...outputs);

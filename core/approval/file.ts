@@ -20,7 +20,7 @@ import {
 import type { Holder } from "../rewind/timeline.ts";
 import { shortPath } from "../util/path.ts";
 import { sameJson } from "../util/text.ts";
-import { digestOf, keptTicks, type PlanReading } from "./plan.ts";
+import { digestOf, keptTicks, type PlanFile, type PlanReading } from "./plan.ts";
 import {
   type ApprovalState,
   latestId,
@@ -119,12 +119,14 @@ export function fileRead(
   const { id, file } = plan;
   const [seen, name] = [digestOf(reading.plan), shortPath(path, setup.cwd)];
   if (seen === file.seen) return takeTicks(state, plan, reading, by);
-  if (seen === digestOf(plan)) return record(state, { type: "plan_file", id, file: { path, seen } });
+  const noting = (file: PlanFile, read: PlanReading): Step<ApprovalState> =>
+    andThen(record(state, { type: "plan_file", id, file }), (next) => takeTicks(next, plan, read, by));
+  if (seen === digestOf(plan)) return noting({ path, seen }, reading);
   if (by === "agent") {
     const said = warn(
-      `${name} changed while the agent was working. The plan stays as it was; /build ${name} takes the file instead.`,
+      `${name} changed while the agent was working. The plan stays as it was, apart from ticks; /build ${name} takes the file instead.`,
     );
-    return adding(record(state, { type: "plan_file", id, file: { path, seen, tainted: true } }), said);
+    return adding(noting({ path, seen, tainted: true }, withoutRemarks(reading, plan)), said);
   }
   const isUsers = !file.tainted && !before.isFileUnwatched;
   const stands = plan.status === "approved" && isUsers;
@@ -135,6 +137,12 @@ export function fileRead(
     const said = inform(`${isUsers ? `You edited ${name}` : `${name} has changed`}, so that is the plan now.`);
     return adding(record(next, ...entries), said, { type: "describe_plan", plan: reading.plan, before: plan });
   });
+}
+
+/** A step is still the plan's if the agent has only written a remark after it. */
+function withoutRemarks({ plan, ticked }: PlanReading, { steps }: Progress): PlanReading {
+  const isInPlace = plan.steps.length === steps.length && plan.steps.every((text, i) => text.startsWith(steps[i]!));
+  return { plan: isInPlace ? { ...plan, steps } : plan, ticked };
 }
 
 /** Ticks in the file count, whoever made them. Only the user takes one away. */

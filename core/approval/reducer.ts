@@ -12,6 +12,7 @@ import {
   type Event,
   type EventOf,
   type Handlers,
+  type Output,
   raise,
   reduce,
   type Situation,
@@ -23,6 +24,7 @@ import { digest } from "../util/text.ts";
 import { startBuild } from "./build.ts";
 import { buildChecked, reportBuild, stopChecking } from "./checked_build.ts";
 import { fileRead, planLoaded, planSaved, savePlan } from "./file.ts";
+import { noteTicks, rewound, ticksBackTo } from "./going_back.ts";
 import { MAX_PLAN_LENGTH } from "./plan.ts";
 import { planEdited, reviewChosen, reviewPlan } from "./review.ts";
 import {
@@ -56,8 +58,11 @@ export const APPROVAL = {
   },
   tool_finished: recordDocuments,
   records_found: (state, { records }) => [{ ...state, records }, []],
+  // What the agent has ticked in the file by the end of an iteration belongs to that iteration's snapshot.
   own_tool_called: (state, { id, tool, input }, situation) =>
-    tool === "plan" ? planTool(state, id, input, situation) : [state, []],
+    tool === "plan"
+      ? planTool(state, id, input, situation)
+      : [state, tool === "loop_designer" && situation.looping ? rereading(state) : []],
   plan_described: (state, input, situation) => [state, planDescribed(state, input, situation)],
 
   words_read: (state, { id, text }, situation) => [state, heard(state, id, text, situation)],
@@ -81,14 +86,15 @@ export const APPROVAL = {
   turn_ended(state, { how }, situation) {
     const { saying, replies } = state;
     const rested = { ...state, saying: "", wasCutShort: false };
-    const path = openPlan(state)?.file?.path;
-    const reading = path ? [{ type: "read_plan_file", path, by: "agent" } as const] : [];
+    const reading = rereading(state);
     if (how !== "finished") return [{ ...rested, wasCutShort: true }, reading];
     const answered = saying.trim() === ""
       ? [rested, []] as const
       : readProse({ ...rested, replies: [...replies, saying].slice(-MAX_REPLIES) });
     // The report waits for the file, in which the agent may have ticked steps.
-    return path ? adding(answered, ...reading) : andThen(answered, (next) => reportBuild(next, situation));
+    return reading.length > 0
+      ? adding(answered, ...reading)
+      : andThen(answered, (next) => reportBuild(next, situation));
   },
   plan_looped(state, { plan, isDone }, situation) {
     if (state.plan?.id !== plan || state.plan.status !== "approved") return [state, []];
@@ -97,7 +103,10 @@ export const APPROVAL = {
   snapshot_taken: (state, { occasion, tree: { snapshot } }) =>
     occasion.type === "approval" && occasion.plan === latestId(state) && snapshot && !state.plan!.baseline
       ? record(state, { type: "plan_baseline", id: occasion.plan, snapshot })
-      : [state, []],
+      : [noteTicks(state, snapshot), []],
+  checks_finished: (state, { after }) => [noteTicks(state, after.snapshot), []],
+  reverted: (state, { tree }) => ticksBackTo(state, tree.snapshot),
+  rewind_finished: rewound,
   build_checked: buildChecked,
 
   plan_review_opened: (state, _, situation) => [state, [reviewPlan(state, situation)]],
@@ -122,6 +131,12 @@ export const APPROVAL = {
 /** Reads the user's words, and keeps the plan. */
 export function stepApproval(state: ApprovalState, event: Event, situation: Situation): Step<ApprovalState> {
   return reduce<ApprovalState>(APPROVAL, state, event, situation);
+}
+
+/** Reads the plan's file after the agent has had it. */
+function rereading(state: ApprovalState): Output[] {
+  const path = openPlan(state)?.file?.path;
+  return path ? [{ type: "read_plan_file", path, by: "agent" }] : [];
 }
 
 function readProse(state: ApprovalState): Step<ApprovalState> {

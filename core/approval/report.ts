@@ -3,10 +3,10 @@ import type { Site } from "../guard/rules.ts";
 import { judgementOf } from "../proof/judgement.ts";
 import { proofLines, resultLines } from "../proof/wording.ts";
 import { globMatcher } from "../util/glob.ts";
-import { absolute, isWithin, join } from "../util/path.ts";
+import { absolute, isWithin, join, shortPath } from "../util/path.ts";
 import { counted, lines, listed, someOf } from "../util/text.ts";
 import { type Build, pathOfItem } from "./plan.ts";
-import type { Progress } from "./state.ts";
+import { isFinished, type Progress } from "./state.ts";
 import { brief, passedOverIn } from "./wording.ts";
 
 /** A test for the paths that one of the plan's files means. It may be a folder or a glob, and have a remark after it. */
@@ -61,6 +61,10 @@ export function buildReport(plan: Progress, { changes, results, proofs }: Build,
     results.length > 0
       ? verdicts[outcome]
       : closes && plan.tests.length === 0 && "The plan names no tests, so the build is unverified.",
+    closes && !isFinished(plan) &&
+      `Its loop is done, so the plan is closed.${
+        plan.file ? ` /build ${shortPath(plan.file.path, site.cwd)} takes up the open steps.` : ""
+      }`,
     !closes && "The plan stays open; /plan-review can close or discard it.",
   );
 }

@@ -26,11 +26,15 @@ export type Progress = Plan & {
   /** It revises a plan that was being built. */
   readonly isMidBuild?: boolean;
   readonly file?: PlanFile;
+  /** How often ticks were taken away. */
+  readonly setbacks?: number;
 };
 
 /** The state of the approval reducer. */
 export type ApprovalState = {
   readonly plan?: Progress;
+  /** For each snapshot on this branch, the steps of the latest plan that were done in it. */
+  readonly doneAt: Readonly<Record<string, readonly number[]>>;
   /** Some plan on this branch has been approved. */
   readonly wasApproved?: boolean;
   /** Documents written in a designing mode, the latest last. */
@@ -68,6 +72,7 @@ export type ApprovalState = {
 };
 
 export const INITIAL_APPROVAL: ApprovalState = {
+  doneAt: {},
   documents: [],
   replies: [],
   saying: "",
@@ -78,9 +83,19 @@ export const INITIAL_APPROVAL: ApprovalState = {
 const MAX_DOCUMENTS = 20;
 export const MAX_REPLIES = 10;
 
+/** The snapshot of the files as they were when an entry was stored. */
+function snapshotOf(entry: Entry): string | undefined {
+  if (entry.type === "iteration") return entry.iteration.snapshot;
+  if (entry.type === "rewind") return entry.undo;
+  return entry.type === "plan_baseline" || entry.type === "loop_start" ? entry.snapshot : undefined;
+}
+
 export function replayApproval(state: ApprovalState, entries: readonly Entry[]): ApprovalState {
   let { plan, documents, planIsOld, wasApproved } = state;
+  const doneAt = { ...state.doneAt };
   for (const entry of entries) {
+    const snapshot = snapshotOf(entry);
+    if (snapshot) doneAt[snapshot] = plan?.ticked ?? [];
     if (entry.type === "mode" || entry.type === "plan") planIsOld = entry.type === "mode";
     wasApproved ||= entry.type === "plan_status" && entry.status === "approved";
     if (entry.type === "document") {
@@ -89,6 +104,10 @@ export function replayApproval(state: ApprovalState, entries: readonly Entry[]):
       const { id, source, ticked = [] } = entry;
       const inherited = entry.revises && plan &&
         { baseline: plan.baseline, file: plan.file, isMidBuild: plan.isMidBuild || plan.status === "approved" };
+      // Files from before a plan hold only the work that it came with.
+      for (const [snapshot, done] of Object.entries(doneAt)) {
+        doneAt[snapshot] = inherited ? keptTicks(plan!.steps, done, entry.plan.steps) : ticked;
+      }
       plan = { ...entry.plan, id, source, status: "pending", ticked, ...inherited };
     } else if (!plan || !("id" in entry) || entry.id !== plan.id) continue;
     else if (entry.type === "plan_status") plan = { ...plan, status: entry.status };
@@ -98,10 +117,11 @@ export function replayApproval(state: ApprovalState, entries: readonly Entry[]):
       plan = {
         ...plan,
         ticked: [...plan.ticked.filter((step) => step !== entry.step), ...entry.undone ? [] : [entry.step]],
+        ...entry.undone && { setbacks: (plan.setbacks ?? 0) + 1 },
       };
     }
   }
-  return { ...state, plan, documents, planIsOld, wasApproved };
+  return { ...state, plan, doneAt, documents, planIsOld, wasApproved };
 }
 
 export function record(state: ApprovalState, ...entries: readonly Entry[]): Step<ApprovalState> {
@@ -146,6 +166,11 @@ export function isPlanning({ plan, planIsOld }: ApprovalState, mode: Mode): bool
 /** The mode that an approval builds in, unless the user chooses another. */
 export function builderOf({ mode, working }: Situation): Mode {
   return isWorking(mode) ? mode : working;
+}
+
+/** Steps read out of prose were never promised to be ticked, unless the agent has begun to. */
+export function isFinished({ ticked, steps, source }: Progress): boolean {
+  return ticked.length >= steps.length || (source === "prose" && ticked.length === 0);
 }
 
 export function openPlan({ plan }: ApprovalState): Progress | undefined {

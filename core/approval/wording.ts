@@ -112,6 +112,10 @@ export function planNotices(
   return {
     documents,
     plan: { key: String(plan.id), text: lines(intro, "", plan.text, done), known: justWritten },
+    plan_ticks: plan.setbacks === undefined ? undefined : {
+      key: `${plan.id} ${plan.setbacks}`,
+      text: `[Plan] Ticks have been taken back. The steps that count as done now: ${plan.ticked.join(", ") || "none"}.`,
+    },
     plan_status: {
       key: [plan.id, plan.status, ...news].join(" "),
       text: status,

@@ -130,8 +130,88 @@ Deno.test("the agent hears what failed, and the same files are tested again only
   assert.equal(unless, "t1");
   assert.equal(saidBy(world.send({ type: "build_checked", plan })), "");
   assert.equal(codeOf(world), 3);
-  world.command("/build");
-  assert.equal(work(world).unless, undefined);
+  const again = world.command("/build").find(({ type }) => type === "check_build");
+  assert.deepEqual([again.unless, again.checks.length], [undefined, 1]);
+});
+
+Deno.test("a bare /build tests a finished build at once, also after a restart or from another mode", () => {
+  const tests = (world) => typesOf(world.command("/build")).includes("check_build");
+  const world = built();
+  check(world, false);
+  assert.ok(tests(new World({ history: world.history })));
+  world.command("/mode ask");
+  assert.ok(tests(world));
+  const { history } = built([1]);
+  assert.deepEqual([tests(new World({ history })), tests(new World({ history, hasUI: false }))], [false, true]);
+  const unbegun = prose("1. Fix");
+  assert.deepEqual([tests(unbegun), tests(unbegun)], [false, false]);
+});
+
+Deno.test("with no UI, a build that leaves steps open exits 2 unless its tests prove the work", () => {
+  for (const [tests, proofs, code] of [[[], [], 2], [["npm test"], UNPROVED, 2], [["npm test"], PROVED, 0]]) {
+    const world = built([], { tests }, { hasUI: false });
+    check(world, true, proofs);
+    assert.equal(codeOf(world), code);
+    work(world, 1, 2);
+    check(world, true, proofs);
+    assert.equal(codeOf(world), 0);
+  }
+});
+
+/** A plan's loop, in its first iteration. */
+function planLoop(options = "", value) {
+  const world = planned();
+  world.command(`/build --loop ${options}`);
+  world.send({ type: "plan_vetted", faults: [] });
+  for (const effect of world.effects.filter(({ type }) => type === "take_snapshot")) world.snapshot("t0", effect);
+  world.vet([], value);
+  world.request();
+  world.checks(value !== undefined);
+  return world;
+}
+
+const rewind = (world, snapshot, undo) =>
+  saidBy(world.send({ type: "rewind_finished", to: { snapshot, label: "then" }, undo, differing: [], spared: [] }));
+
+Deno.test("a loop that is done closes its plan, and the report says so if steps are open", () => {
+  const world = planLoop();
+  world.tool("plan", { action: "step", step: 1 });
+  world.checkpoint("done", true, "t1");
+  world.prove();
+  world.finish();
+  assert.match(check(world, true), /Steps left open:\n {2}2\. .*\nIts loop is done, so the plan is closed\.$/);
+});
+
+Deno.test("ticks go back with a rewind and come back with its undo, also after a restart or a revision", () => {
+  const live = planLoop();
+  for (const step of [1, 2]) {
+    live.tool("plan", { action: "step", step });
+    live.checkpoint("continue", false, `t${step}`);
+    live.finish();
+    live.request();
+  }
+  live.command("/loop-stop");
+  live.finish("", "aborted");
+  for (const world of [new World({ history: live.history }), live]) {
+    assert.match(rewind(world, "t1", "t3"), /ticks went back with the files\. Steps done: 1\./);
+    assert.match(rewind(world, "t0", "t1"), /Steps done: none/);
+    assert.match(toldNext(world), /Ticks have been taken back.*: none/);
+    assert.match(rewind(world, "t3", "t0"), /Steps done: 1, 2/);
+    assert.match(rewind(world, "unknown", "t3"), /its ticks stay/);
+    world.tool("plan", { ...PLAN, steps: ["New", ...PLAN.steps] });
+    rewind(world, "t1", "t4");
+    assert.deepEqual(planOf(world).ticked, [2]);
+  }
+});
+
+Deno.test("an iteration that is not kept loses its ticks", () => {
+  const world = planLoop("--minimize size", 10);
+  world.tool("plan", { action: "step", step: 1 });
+  world.tool("loop_designer", { action: "checkpoint", status: "continue", progress: "Bigger", nextPrompt: "Go on" });
+  world.checks(true, "t1", { ...world.last("run_checks"), value: 11 });
+  const { run, to } = world.last("revert");
+  world.send({ type: "reverted", run, tree: { snapshot: to } });
+  assert.deepEqual(planOf(world).ticked, []);
 });
 
 Deno.test("tests that could not be run are no success, and another plan's results do not count", () => {
@@ -228,7 +308,7 @@ Deno.test("/build says what it did, and starts the agent only when asked to", ()
   assert.equal(says(planned(), "/build"), "Plan approved. Building in yolo mode. Send any message to begin.");
   assert.equal(says(planned(), "/build now"), "Plan approved. Building in yolo mode.");
   assert.equal(says(prose(), "/build"), "Building in yolo mode.");
-  assert.equal(says(built([]), "/build"), "");
+  assert.match(says(built([]), "/build"), /^The plan is approved already\. Send any message/);
   const busy = planned();
   busy.request();
   assert.match(says(busy, "/build --fresh"), /still running/);

@@ -122,6 +122,24 @@ Deno.test("anyone's tick in the file counts, and only the user takes one away", 
   assert.deepEqual(read(world, "user", WEAKER, "/project/other.md"), []);
 });
 
+Deno.test("the agent's ticks count although it has written notes in the file", () => {
+  const ticked = TEXT.replace("[ ] Fix", "[x] Fix");
+  for (const text of [`${ticked}\n## Status\nHalf`, ticked.replace("Fix", "Fix (done)"), `- [x] More\n\n${ticked}`]) {
+    const world = building();
+    read(world, "agent", text);
+    read(world, "user", text);
+    assert.deepEqual([planOf(world).ticked, planOf(world).steps], [[1, 2], ["Read", "Fix", "Tell"]]);
+  }
+});
+
+Deno.test("a rewind unticks the file too, but not what it came with", () => {
+  const world = building();
+  world.tool("plan", { action: "step", step: 2 });
+  world.send({ type: "rewind_finished", to: { snapshot: "t0", label: "then" }, undo: "t1", differing: [], spared: [] });
+  const { step, undone } = world.last("tick_file");
+  assert.deepEqual([planOf(world).ticked, step.text, undone], [[1], "Fix", true]);
+});
+
 Deno.test("a file without checkboxes takes no tick away", () => {
   const text = "## Steps\n1. Fix\n2. Tell";
   const world = building(text);
