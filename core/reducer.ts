@@ -1,5 +1,5 @@
 /** What all reducers have in common. */
-import type { Plan, PlanFile } from "./approval/plan.ts";
+import type { Progress } from "./approval/state.ts";
 import type { Loop } from "./loop/loop.ts";
 import type { Config, Mode } from "./modes/mode.ts";
 import type { Effect } from "./protocol/effect.ts";
@@ -38,7 +38,7 @@ export type Situation = {
   /** The loop that was last started. */
   readonly lastRun?: Loop;
   /** The approved plan that is being built, and how many of its steps are open if the loop under way builds it. */
-  readonly plan?: Plan & { readonly id: number; readonly file?: PlanFile };
+  readonly plan?: Progress;
   readonly openSteps: number;
   /** In a mode that limits writes, a plan awaits approval. This is the id that a dialog about it must carry. */
   readonly pendingPlan?: number;

@@ -1,14 +1,15 @@
 /** When an iteration counts as a claim of "done", and what becomes of what the proofs find. */
 import { sayOf } from "../approval/plan.ts";
 import { judgeDone } from "../proof/judgement.ts";
-import type { Finding, Outcome, Proof, Standing } from "../proof/proof.ts";
+import type { Finding, Outcome, Proof, Say } from "../proof/proof.ts";
 import type { Effect } from "../protocol/effect.ts";
 import type { Situation } from "../reducer.ts";
 import { lines } from "../util/text.ts";
 import { isStalled } from "./limits.ts";
-import type { CheckResult, Iteration, Loop, Round } from "./loop.ts";
+import { type CheckResult, type Iteration, type Loop, originOf, type Round } from "./loop.ts";
 import { DEFAULT_CHECK_TIMEOUT, type LoopOptions } from "./options.ts";
 import type { Underway } from "./run.ts";
+import { inheritanceOf } from "./standing.ts";
 import { checksOfRun, loopOf, type LoopState } from "./state.ts";
 
 /** A turn that ended in prose is a claim if the checks have come to pass, or once nothing more is happening. */
@@ -37,24 +38,6 @@ export function hasNewFindings({ iterations }: Loop): boolean {
   return keys(iterations.at(-1)!).some((key) => !told.has(key));
 }
 
-/** What earlier loops found and nobody has mended or accepted since. A new loop's own baseline would hide it. */
-export function standingFindings({ loops }: LoopState, current: Loop): Standing | undefined {
-  const earlier = loops.slice(0, loops.indexOf(current));
-  const open = earlier.slice(earlier.findLastIndex(({ outcome }) => outcome?.kind === "done") + 1).flatMap((loop) => {
-    const proofs = loop.iterations.findLast(({ proofs }) => proofs)?.proofs?.filter(({ name }) => name !== "review");
-    return loop.snapshot && !loop.options.aim && findingsOf(proofs).length > 0
-      ? [{ loop, findings: findingsOf(proofs) }]
-      : [];
-  });
-  const [first] = open;
-  return first &&
-    {
-      loop: first.loop.id,
-      snapshot: first.loop.snapshot!,
-      files: open.flatMap(({ findings }) => findings.map(({ file }) => file ?? "")),
-    };
-}
-
 export function proofRequest(
   state: LoopState,
   run: Underway,
@@ -76,7 +59,7 @@ export function proofRequest(
     to,
     say,
     aim: aim?.command,
-    standing: standingFindings(state, loop),
+    standing: inheritanceOf(state, loop),
     ...roundOf(state, run),
   };
 }
@@ -108,7 +91,7 @@ export function reviewRequest(
   return {
     type: "review",
     run: run.id,
-    from: loop.snapshot!,
+    from: originOf(loop)!,
     to: run.tree!.snapshot!,
     brief,
     model: config.review_model,
@@ -122,4 +105,11 @@ export function outcomeOf(loop: Loop, results: readonly CheckResult[], proofs: r
     proofs,
     isRead ? [] : loop.blueprint.criteria.map((criterion) => `No command checked: ${criterion}`),
   );
+}
+
+/** The files that the user has changed themselves count as if `--may-change` named them. */
+export function withUsersChanges(say: Say, paths: readonly string[]): Say {
+  // A bare name would match in every folder, and a glob's first `./` is dropped.
+  const globs = paths.map((path) => `././${path.replace(/[*?[\]{}()!+@|\\]/g, "\\$&")}`);
+  return { ...say, mayChange: [...say.mayChange ?? [], ...globs] };
 }

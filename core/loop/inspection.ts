@@ -4,9 +4,11 @@ import { findingLine, proofLines } from "../proof/wording.ts";
 import { adding, ask, complain, type EventOf, inform, type Output, type Situation, type Step } from "../reducer.ts";
 import { lines, oneLine, someOf } from "../util/text.ts";
 import { statusOf } from "./catalogue.ts";
-import { findingsOf, standingFindings } from "./claims.ts";
+import { findingsOf } from "./claims.ts";
 import { conclude } from "./ending.ts";
+import { originOf } from "./loop.ts";
 import { closingReport, headline, reportData } from "./report.ts";
+import { inheritanceOf } from "./standing.ts";
 import { findLoop, type LoopState, noSuchLoop } from "./state.ts";
 
 const MOST_DIFF_LINES = 2000;
@@ -53,7 +55,7 @@ export function askToAccept(state: LoopState, args: string, { looping, lastRun }
   }
   const paths = findingsOf(loop.outcome.proofs).flatMap(({ file }) => file ?? []);
   const [from, to] = [
-    standingFindings(state, loop)?.snapshot ?? loop.snapshot,
+    inheritanceOf(state, loop)?.snapshot ?? originOf(loop),
     loop.iterations.findLast(({ snapshot }) => snapshot)?.snapshot,
   ];
   const purpose = { type: "accept", loop: loop.id, n: loop.iterations.length } as const;

@@ -78,9 +78,15 @@ export type Loop = {
   /** What its latest run used. */
   readonly used?: Usage;
   readonly outcome?: Outcome;
-  /** The plan that it builds. */
+  /** The plan that it builds, and the files at that plan's approval. */
   readonly plan?: number;
+  readonly origin?: string;
 };
+
+/** The snapshot that a loop's work is proved against. A plan's build may have begun before its loop did. */
+export function originOf({ origin, snapshot }: Loop): string | undefined {
+  return origin ?? snapshot;
+}
 
 /** What the user wants of a loop. */
 export type LoopRequest =

@@ -9,16 +9,24 @@ const PATIENCE = 10 * 60_000;
 const FIRST_DELAY = 5000;
 const LONGEST_DELAY = 60_000;
 
+const REFUSED = /^\W*(40[0-7]|41\d|422)\b/;
+/** A rate limit's text may use these words too, so they count only where no time to try again is named. */
 const LASTING =
-  /^\W*(40[0-7]|41\d|422)\b|insufficient.?quota|billing|credit balance|invalid.{0,12}key|unauthori[sz]ed|context.{0,20}(length|window)|too long/i;
+  /insufficient.?quota|credit balance|invalid.{0,12}key|unauthori[sz]ed|context.{0,20}(length|window)|(?<!(took|takes|taking|waited) )too long/i;
+const BILLING = /billing/i;
+const RATE_LIMIT = /rate.?limit|too many requests|throttl|overload|per.?(sec|min|hour|day)/i;
 const PASSING = new RegExp(
   [
     "\\b(408|409|425|429|5\\d\\d)\\b|rate.?limit|usage.?limit|too many requests|throttl|resource.?exhausted|overload|capacity|unavailable|try again",
-    "server.?error|internal.?error|bad gateway|timed?.?out|connection|network|socket|fetch failed|terminated|ECONN|ENOTFOUND|EAI_AGAIN|EPIPE",
+    "server.?error|internal.?error|bad gateway|too long|timed?.?out|connection|network|socket|fetch failed|terminated|ECONN|ENOTFOUND|EAI_AGAIN|EPIPE",
     "stream.{0,30}(ended|closed|cut)|ended (without|before)|premature",
   ].join("|"),
   "i",
 );
+
+function isLasting(error: string): boolean {
+  return LASTING.test(error) || (BILLING.test(error) && !RATE_LIMIT.test(error)) || !PASSING.test(error);
+}
 
 /** When the provider says that it will take requests again, if its message does. */
 function resetIn(error: string, now: number): number | undefined {
@@ -41,10 +49,11 @@ export function retryTime(
   resetAt?: number,
 ): number | string {
   const failed = `the model's provider failed: ${oneLine(error, 300)}`;
-  const text = error.slice(0, 2000);
-  if (LASTING.test(text) || !PASSING.test(text)) return failed;
+  const text = error.slice(0, 2000).replace(/https?:\/\/[^\s"']*/g, "");
+  const named = resetIn(text, now);
+  if (REFUSED.test(text) || (named === undefined && isLasting(text))) return failed;
   const deadline = run.options.time === undefined ? failures.since + PATIENCE : run.startedAt + run.options.time;
-  const reset = resetAt ?? resetIn(text, now);
+  const reset = resetAt ?? named;
   if (reset !== undefined && reset >= deadline) {
     return `${failed} (it resets in ${formatTime(reset - now)}, which is longer than this run may wait)`;
   }

@@ -114,7 +114,8 @@ export function usageOf({ startedAt, tokens, cost }: RunBase, now: number): Usag
 /** The iteration under way, as it would be recorded if it were cut short. */
 export function iterationSoFar(run: Underway, now: number): Iteration {
   const [{ time, tokens, cost }, { mark }] = [usageOf(run, now), run];
-  const used = { time: time - mark.time, tokens: tokens - mark.tokens, cost: cost - mark.cost };
+  // Without rounding, the difference of two sums of cents can fall just short of a cent.
+  const used = { time: time - mark.time, tokens: tokens - mark.tokens, cost: Number((cost - mark.cost).toFixed(9)) };
   return { status: "none", progress: "", nextPrompt: "", ...used };
 }
 

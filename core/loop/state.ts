@@ -1,5 +1,5 @@
 /** The state of the loop reducer, and how stored entries change it. */
-import { paused } from "../proof/proof.ts";
+import { type Outcome, paused } from "../proof/proof.ts";
 import type { Entry } from "../protocol/entry.ts";
 import { andThen, type Step, store } from "../reducer.ts";
 import { type Blueprint, type Check, checksOf, type Iteration, type Loop, type LoopRequest } from "./loop.ts";
@@ -41,7 +41,7 @@ export type LoopState = {
 export const INITIAL_LOOPS: LoopState = { loops: [], runs: 0, vettings: 0, saves: [] };
 
 /** What a started loop is until it says otherwise, so that a crash leaves it paused. */
-const INTERRUPTED = paused("the session was interrupted");
+export const INTERRUPTED: Outcome = paused("the session was interrupted");
 
 const MOST_REFUSALS = 100;
 
@@ -62,8 +62,8 @@ export function replayLoops(state: LoopState, entries: readonly Entry[]): LoopSt
   let { latest } = state;
   for (const entry of entries) {
     if (entry.type === "loop") {
-      const { id, blueprint, options, snapshot, plan, words = [] } = entry;
-      loops.set(latest = id, { id, blueprint, options, snapshot, plan, words, refusals: [], iterations: [] });
+      const { id, blueprint, options, snapshot, plan, origin, words = [] } = entry;
+      loops.set(latest = id, { id, blueprint, options, snapshot, plan, origin, words, refusals: [], iterations: [] });
       continue;
     }
     const loop = "id" in entry && !entry.type.startsWith("plan") ? draft(entry.id) : undefined;

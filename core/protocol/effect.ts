@@ -3,8 +3,9 @@ import type { BuildOptions, Plan } from "../approval/plan.ts";
 import type { Grant, Rules, Verdict } from "../guard/rules.ts";
 import type { Check, Round } from "../loop/loop.ts";
 import type { LoopOptions } from "../loop/options.ts";
+import type { Inheritance } from "../loop/standing.ts";
 import type { Mode, ModelChoice, Source } from "../modes/mode.ts";
-import type { Say, Standing } from "../proof/proof.ts";
+import type { Say } from "../proof/proof.ts";
 import type { Brief } from "../proof/review.ts";
 import type { Destination, Listing } from "../rewind/rewind.ts";
 import type { Holder, Occasion, Point, Span } from "../rewind/timeline.ts";
@@ -219,7 +220,7 @@ export type WorkspaceEffect =
     readonly to: string;
     readonly say: Say;
     readonly aim?: string;
-    readonly standing?: Standing;
+    readonly standing?: Inheritance;
   }
   | {
     readonly type: "review";

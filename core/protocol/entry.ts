@@ -67,8 +67,9 @@ export type Entry =
     readonly blueprint: Blueprint;
     readonly options: LoopOptions;
     readonly snapshot?: string;
-    /** The plan that it builds. */
+    /** The plan that it builds, and the files at that plan's approval. */
     readonly plan?: number;
+    readonly origin?: string;
     readonly words?: readonly string[];
   }
   | { readonly type: "loop_start"; readonly id: number; readonly options: LoopOptions; readonly snapshot?: string }
@@ -164,6 +165,7 @@ const SCHEMAS: { readonly [Type in Entry["type"]]: Schema<Omit<Extract<Entry, { 
   loop: object({ id: INTEGER, blueprint: BLUEPRINT, options: OPTIONS }, {
     snapshot: STRING,
     plan: INTEGER,
+    origin: STRING,
     words: STRINGS,
   }),
   loop_start: object({ id: INTEGER, options: OPTIONS }, { snapshot: STRING }),

@@ -2,9 +2,11 @@
 import assert from "node:assert/strict";
 import { beats, median, numberOf } from "../../core/loop/aim.ts";
 import { blockedResult, checkFault, checkResult, programsNeeded } from "../../core/loop/check.ts";
+import { withUsersChanges } from "../../core/loop/claims.ts";
 import { maxOf } from "../../core/loop/limits.ts";
 import { retryTime } from "../../core/loop/retry.ts";
 import { echo } from "../../core/loop/widget.ts";
+import { pathMatcher } from "../../core/proof/sides.ts";
 import { tidyInput, TOOLS } from "../../mod.ts";
 import { shell } from "../support/world.ts";
 
@@ -15,6 +17,19 @@ Deno.test("retryTime waits for what passes, as long as the provider says and the
   };
   for (const error of ["429", "Overloaded", "fetch failed", "503 busy"]) assert.equal(wait(error), 5000, error);
   for (const error of ["401 try again", "429 insufficient_quota", "no such model"]) assert.equal(wait(error), "pause");
+  for (
+    const [error, result] of [
+      ["429 You exceeded your quota, check your plan and billing details. Please retry in 35s.", 35_000],
+      ["429 You exceeded your quota, check your plan and billing details.", "pause"],
+      ["429 Slow down. Upgrade at https://example.com/settings/billing", 5000],
+      ["Rate limit reached. Add a billing method to raise it.", 5000],
+      ["429 Shorten the context length, or try again in 9s", 9000],
+      ["504 The server took too long to respond", 5000],
+      ["The request is taking too long", 5000],
+      ["500 The prompt is too long", "pause"],
+      ["402 Pay, then try again in 9s", "pause"],
+    ]
+  ) assert.equal(wait(error), result, error);
   assert.deepEqual([2, 3, 9].map((count) => wait("429", { count })), [10_000, 20_000, 60_000]);
   for (
     const [said, delay] of [
@@ -137,4 +152,11 @@ Deno.test("tidyInput reads a call as the model meant it, and leaves the rest to 
     questions: [{ question: "Why?" }],
   });
   for (const input of [null, "text", [1]]) assert.deepEqual(tidy("plan", input), input);
+});
+
+Deno.test("a file that the user changed excuses that file and no other", () => {
+  const own = ["conftest.py", "app/(shop)/[id].test.js", "*.js"];
+  const mayChange = pathMatcher(withUsersChanges({ mayChange: ["given"] }, own).mayChange);
+  const others = ["sub/conftest.py", "app/shop/i.test.js", "a.js"];
+  assert.deepEqual(["given", ...own, ...others].filter(mayChange), ["given", ...own]);
 });

@@ -5,6 +5,7 @@ import { andThen, inform, type Situation } from "../../reducer.ts";
 import { beats, withNumberAsControl } from "../aim.ts";
 import { claimsDone, findingsOf, hasNewFindings, outcomeOf, proofRequest, reviewRequest } from "../claims.ts";
 import { budgetSpent, reasonToPause } from "../limits.ts";
+import { originOf } from "../loop.ts";
 import { iterationLine } from "../report.ts";
 import { changedNothing, iterationSoFar, type Run, type RunIn, underway } from "../run.ts";
 import { loopOf, type LoopState } from "../state.ts";
@@ -38,7 +39,7 @@ export function judge(
           : becomeReverting(next, run);
       }
       // A loop that ends with passing checks is proved even unclaimed, so that no finding goes unseen.
-      if (claimed || (run.pause && passes && results.length > 0 && after.snapshot !== loop.snapshot)) {
+      if (claimed || (run.pause && passes && results.length > 0 && after.snapshot !== originOf(loop))) {
         return becomeProving(next, run, situation);
       }
       return goOn(next, run, situation);
@@ -48,7 +49,7 @@ export function judge(
 
 function becomeProving(state: LoopState, checked: Judging, situation: Situation): Move {
   const run: RunIn<"proving"> = { ...underway(checked), phase: "proving", held: checked.held };
-  const [from, to] = [loopOf(state, run).snapshot, run.tree?.snapshot];
+  const [from, to] = [originOf(loopOf(state, run)), run.tree?.snapshot];
   if (from && to && (run.best || run.evidence!.length > 0)) {
     return [{ ...state, run }, [proofRequest(state, run, from, to, situation)]];
   }
@@ -87,7 +88,7 @@ export function afterProofs(state: LoopState, run: Judging, proofs: readonly Pro
     if (!run.claimed && !run.best && findingsOf(proofs).length === 0) {
       return end(next, run, paused(run.pause!), situation);
     }
-    if (!run.options.review || run.phase === "reviewing" || !(loop.snapshot && run.tree?.snapshot)) {
+    if (!run.options.review || run.phase === "reviewing" || !(originOf(loop) && run.tree?.snapshot)) {
       return end(next, run, outcomeOf(loop, run.best?.proved?.results ?? run.evidence!, proofs), situation);
     }
     const reviewing: Run = { ...underway(run), phase: "reviewing", held: run.held, proofs };

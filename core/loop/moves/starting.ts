@@ -44,8 +44,10 @@ export function leavePreparing(state: LoopState, preparing: RunIn<"preparing">, 
     return [{ ...state, unsaved, run: designing }, [prompt(designPrompt(request.objective, request.kind === "run"))]];
   }
   if (request.kind === "resume") return beginLoop(state, run, findLoop(state, request.id)!, situation);
+  const { blueprint, plan } = request;
+  const origin = situation.plan?.id === plan ? situation.plan?.baseline : undefined;
   return andThen(
-    saveLoop(state, { blueprint: request.blueprint, options, plan: request.plan }),
+    saveLoop(state, { blueprint, options, plan, origin }),
     (next) => beginLoop(next, run, findLoop(next, next.latest)!, situation),
   );
 }

@@ -4,9 +4,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { median, numberOf } from "../../../core/loop/aim.ts";
 import { blockedResult } from "../../../core/loop/check.ts";
+import { withUsersChanges } from "../../../core/loop/claims.ts";
 import type { Check, CheckResult, Round } from "../../../core/loop/loop.ts";
+import type { Stretch } from "../../../core/loop/standing.ts";
 import { withStanding } from "../../../core/proof/judge.ts";
-import { unproved } from "../../../core/proof/proof.ts";
+import { type Proof, unproved } from "../../../core/proof/proof.ts";
 import { REVIEW_TIMEOUT, REVIEWER, reviewPrompt } from "../../../core/proof/review.ts";
 import { type CheckRun, fails } from "../../../core/proof/trials.ts";
 import type { Effect } from "../../../core/protocol/effect.ts";
@@ -14,8 +16,9 @@ import type { Input } from "../../../core/protocol/input.ts";
 import type { Driver } from "../driver.ts";
 import { Bench } from "../proof/bench.ts";
 import { runProcess, type TrialPlace } from "../proof/check_process.ts";
-import { prove } from "../proof/prover.ts";
+import { prove, type Work } from "../proof/prover.ts";
 import { inProject, runCheck } from "../proof/run_check.ts";
+import { changedByUser, pathsChanged, writtenByChecks } from "./authors.ts";
 import type { Commands } from "./commands.ts";
 import type { Snapshots } from "./snapshots.ts";
 
@@ -26,6 +29,8 @@ export class Rounds {
   /** The tests of a run's first round and of its latest. They can be far too many to store. */
   private first: { run: number; snapshot?: string; runs: CheckRun[] } | undefined;
   private latest: CheckRun[] = [];
+  /** The files before and after each round. */
+  private readonly rounds: Stretch[] = [];
 
   constructor(
     private readonly driver: Driver,
@@ -53,7 +58,9 @@ export class Rounds {
     signal.throwIfAborted();
     if (this.first?.run !== run) this.first = { run, snapshot: before.snapshot, runs };
     this.latest = runs;
-    return { type: "checks_finished", run, before, after: await this.snapshots.mark(point), value };
+    const after = await this.snapshots.mark(point);
+    if (before.snapshot && after.snapshot) this.rounds.push({ from: before.snapshot, to: after.snapshot });
+    return { type: "checks_finished", run, before, after, value };
   }
 
   async checkBuild(effect: EffectOf<"check_build">, signal: AbortSignal): Promise<Input> {
@@ -69,7 +76,7 @@ export class Rounds {
     const proofs = checks.length === 0 || fails(final)
       ? []
       : from && to
-      ? await prove(snapshots.store, { from, to, say, final, testPaths: this.testPaths }, this.bench(effect, signal))
+      ? await this.proofsOf({ from, to, say, final }, this.bench(effect, signal))
       : unproved("there is no snapshot to compare the work with");
     return {
       type: "build_checked",
@@ -80,18 +87,20 @@ export class Rounds {
 
   async prove(effect: EffectOf<"prove">, signal: AbortSignal): Promise<Input> {
     const { run, from, to, say, aim, standing } = effect;
-    const { first, snapshots: { store } } = this;
-    const [work, bench] = [
-      { from, to, say, aim, final: this.latest, testPaths: this.testPaths },
-      this.bench(effect, signal),
-    ];
-    const proofs = await prove(store, {
-      ...work,
-      baseline: first?.run === run && first.snapshot === from ? first.runs : undefined,
-    }, bench);
+    const { first, snapshots } = this;
+    const noWork = [...say.noWork ?? [], ...await writtenByChecks(snapshots, effect, this.rounds)];
+    const [work, bench] = [{ from, to, say: { ...say, noWork }, aim, final: this.latest }, this.bench(effect, signal)];
+    const baseline = first?.run === run && first.snapshot === from ? first.runs : undefined;
+    const proofs = await this.proofsOf({ ...work, baseline }, bench);
     if (!standing) return { type: "proofs_finished", run, proofs };
-    const earlier = await prove(store, { ...work, from: standing.snapshot, say: { ...say, keepGreen: true } }, bench);
-    return { type: "proofs_finished", run, proofs: withStanding(proofs, earlier, standing) };
+    const files = [...standing.files];
+    for (const stretch of standing.unproved) files.push(...await pathsChanged(snapshots, stretch));
+    const mayChange = [...say.mayChange ?? [], ...standing.mayChange];
+    const earlier = await this.proofsOf(
+      { ...work, from: standing.snapshot, say: { ...say, mayChange, keepGreen: true } },
+      bench,
+    );
+    return { type: "proofs_finished", run, proofs: withStanding(proofs, earlier, { ...standing, files }) };
   }
 
   async review({ run, from, to, brief, model }: EffectOf<"review">, signal: AbortSignal): Promise<Input> {
@@ -111,8 +120,11 @@ export class Rounds {
     if (this.logs) rmSync(this.logs, { recursive: true, force: true });
   }
 
-  private get testPaths(): readonly string[] {
-    return this.driver.state.modes.config.test_paths;
+  private async proofsOf(work: Omit<Work, "testPaths">, bench: Bench): Promise<Proof[]> {
+    const { snapshots, driver } = this;
+    const own = await changedByUser(snapshots, work).catch((error) => void driver.fail(error));
+    const testPaths = driver.state.modes.config.test_paths;
+    return prove(snapshots.store, { ...work, say: withUsersChanges(work.say, own ?? []), testPaths }, bench);
   }
 
   private async inProject(

@@ -51,11 +51,47 @@ Deno.test("a loop that ends unclaimed on passing checks is proved, so that no fi
 
 Deno.test("findings stand through later loops, until one is done", () => {
   const w = ending("fail", ending("unknown", ending("fail", ending("unknown"))));
-  assert.deepEqual(w.last("prove").standing, { loop: 2, snapshot: "before2", files: ["a.test.js"] });
+  const { loop, snapshot, files, unproved } = w.last("prove").standing;
+  assert.deepEqual([loop, snapshot, files, unproved], [2, "before2", ["a.test.js"], []]);
   w.command("/loop-accept");
   assert.deepEqual([w.last("read_diff").from, w.last("read_diff").to], ["before2", "after4"]);
   ending("pass", ending("pass", w));
   assert.equal(w.last("prove").standing, undefined);
+});
+
+Deno.test("the work of a loop that paused or crashed unproved is proved with the next loop's", () => {
+  const paused = looping("--max 1 --may-change b.test.js");
+  paused.checkpoint("continue", false, "t1");
+  paused.finish("");
+  const crashed = new World({ history: looping("--may-change b.test.js").history });
+  for (const [w, to] of [[paused, "t1"], [crashed, "before2"]]) {
+    assert.deepEqual(ending("pass", w).last("prove").standing, {
+      loop: 1,
+      snapshot: "t0",
+      files: [],
+      unproved: [{ from: "t0", to }],
+      mayChange: ["b.test.js"],
+    });
+  }
+});
+
+Deno.test("a plan's loop is proved and reviewed against the files at the plan's approval", () => {
+  const w = planned();
+  w.command("/build");
+  w.snapshot("approved");
+  w.command("/build --loop --max 1 --review");
+  w.prepare("bent");
+  w.request();
+  w.checks(true, "bent");
+  w.checkpoint("done", true, "t1");
+  w.prove("fail");
+  w.send({ type: "review_finished", run: 1, answer: "VERDICT: PASS" });
+  const restored = new World({ history: w.history });
+  restored.command("/loop-accept");
+  assert.deepEqual(
+    [w.last("prove").from, w.last("review").from, restored.last("read_diff").from],
+    Array(3).fill("approved"),
+  );
 });
 
 Deno.test("/loop-accept shows each finding with its diff, and a yes makes the loop done", () => {

@@ -1,0 +1,32 @@
+/** Which of the changes between two snapshots are not the agent's. */
+import type { Stretch } from "../../../core/loop/standing.ts";
+import { authorsOf, spansSince } from "../../../core/rewind/timeline.ts";
+import type { Snapshots } from "./snapshots.ts";
+
+export async function pathsChanged({ store }: Snapshots, { from, to }: Stretch): Promise<string[]> {
+  return from === to ? [] : (await store.changes(from, to)).map(({ path }) => path);
+}
+
+/** The paths that only the user has changed, as in a pause. */
+export async function changedByUser(snapshots: Snapshots, { from, to }: Stretch): Promise<string[]> {
+  const spans = spansSince(snapshots.marks(), from);
+  if (spans.every(({ by }) => by !== "user")) return [];
+  const changes: string[][] = [];
+  for (const span of spans) changes.push(await pathsChanged(snapshots, { from: span.from, to: span.to ?? to }));
+  return [...authorsOf(spans, changes)].flatMap(([path, by]) => by === "user" ? [path] : []);
+}
+
+/**
+ * The changed paths, if the checks wrote every one of them in these rounds. Beside any other change they count as work,
+ * since a check may rewrite a test's expected output to suit that change.
+ */
+export async function writtenByChecks(snapshots: Snapshots, work: Stretch, all: readonly Stretch[]): Promise<string[]> {
+  const rounds = all.slice(Math.max(0, all.findLastIndex(({ from }) => from === work.from)));
+  if (rounds.every(({ from, to }) => from === to)) return [];
+  const changed = new Set(await pathsChanged(snapshots, work));
+  for (let i = rounds.length; i >= 0; i--) {
+    const between = { from: rounds[i - 1]?.to ?? work.from, to: rounds[i]?.from ?? work.to };
+    if ((await pathsChanged(snapshots, between)).some((path) => changed.has(path))) return [];
+  }
+  return [...changed];
+}
