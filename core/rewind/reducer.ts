@@ -21,7 +21,7 @@ import {
 } from "../reducer.ts";
 import { counted, lines, oneLine } from "../util/text.ts";
 import { storedMarks, wholeTimeline } from "./stored_marks.ts";
-import { iterationPoint, type Mark, spansSince, type TreeState, undoable } from "./timeline.ts";
+import { iterationPoint, loopPoint, type Mark, spansSince, type TreeState, undoable } from "./timeline.ts";
 import { leftOutWarning, listingText, nothingToRewind, pointLine, rewindResult } from "./wording.ts";
 
 /** The state of the rewind reducer. */
@@ -66,7 +66,7 @@ export const REWIND = {
     if (listing.changes.length === 0) return [state, [inform(nothingToRewind(to, listing))]];
     const label = listing.changes.length === 1 ? to.label.replace("they were", "it was") : to.label;
     const title = `Put ${counted(listing.changes.length, "file")} back to ${label}?`;
-    const message = listingText(listing);
+    const message = listingText(to, listing);
     if (!setup.hasUI) {
       return [state, [complain(lines(title, message, "Nothing was changed: there is nobody to confirm it."))]];
     }
@@ -101,22 +101,22 @@ function tellLeftOut(state: RewindState, { leftOut = [] }: TreeState): Step<Rewi
 }
 
 function pick(marks: readonly Mark[], target: string, { setup, now, lastRun: loop }: Situation): Output {
-  const going = (snapshot: string, moment: string, to: "a rewind" | "undo" | "work" = "work"): Signal => ({
+  const going = (snapshot: string, moment: string, isPoint: (mark: Mark) => boolean, isUndo = false): Signal => ({
     type: "point_picked",
-    to: { snapshot, label: `how they were ${moment}`, isUndo: to === "undo" },
-    spans: spansSince(marks, snapshot, to !== "work"),
+    to: { snapshot, label: `how they were ${moment}`, isUndo },
+    spans: spansSince(marks, snapshot, isPoint),
   });
   if (target === "undo") {
     const mark = undoable(marks).at(-1);
     return mark
-      ? raise(going(mark.snapshot, "before the last rewind", "undo"))
+      ? raise(going(mark.snapshot, "before the last rewind", (each) => each === mark, true))
       : complain("There is no rewind to undo.");
   }
   const points = marks.filter(({ point }) => point).slice(-MOST_POINTS).reverse();
   if (target === "" && setup.hasUI && points.length > 0) {
     const choices = points.map((mark) => ({
       label: pointLine(mark, now),
-      signal: going(mark.snapshot, mark.point!.moment, mark.rewind && "a rewind"),
+      signal: going(mark.snapshot, mark.point!.moment, (each) => each === mark),
     }));
     return ask({ type: "choose", title: "Put the files back to how they were when?", choices });
   }
@@ -131,5 +131,6 @@ function pick(marks: readonly Mark[], target: string, { setup, now, lastRun: loo
     );
   }
   const moment = n === 0 ? `before loop ${loop.id}` : iterationPoint(loop.id, n, "").moment;
-  return snapshots[n] ? raise(going(snapshots[n], moment)) : complain(`There is no snapshot from ${moment}.`);
+  const isPoint = ({ point }: Mark): boolean => point?.moment === (n === 0 ? loopPoint("").moment : moment);
+  return snapshots[n] ? raise(going(snapshots[n], moment, isPoint)) : complain(`There is no snapshot from ${moment}.`);
 }

@@ -2,8 +2,8 @@
  * The timeline of a session's files: its snapshots in order, and who had the files between each two. It is what lets a
  * rewind take back the agent's changes and spare the user's. All branches and forks of a session share one.
  */
-import type { LeftOut } from "../snapshots/snapshot.ts";
-import { NUMBER, object, oneOf, parseJson, readAs, type Schema, STRING, STRINGS } from "../util/schema.ts";
+import type { LeftOut, Stamp } from "../snapshots/snapshot.ts";
+import { listOf, NUMBER, object, oneOf, parseJson, readAs, type Schema, STRING, STRINGS } from "../util/schema.ts";
 import { oneLine } from "../util/text.ts";
 
 /** The files at one moment, or why there is no snapshot of them. */
@@ -29,6 +29,8 @@ export type Mark = {
   readonly by: Holder;
   readonly next: Holder;
   readonly point?: Point;
+  /** What was there that the snapshot does not hold. */
+  readonly uncopied?: readonly Stamp[];
   /** A rewind began here. It went to this snapshot, and touched only these paths. */
   readonly rewind?: { readonly to: string; readonly paths: readonly string[] };
 };
@@ -40,11 +42,12 @@ export type Span = {
   readonly by: Holder | "unknown";
   /** The paths that a rewind changed in it. They count as the agent's, so that the rewind can be undone. */
   readonly rewound: readonly string[];
-};
+} & Pick<Mark, "time" | "uncopied">;
 
 const HOLDER = oneOf("agent", "user");
 const MARK: Schema<Mark> = object({ snapshot: STRING, by: HOLDER, next: HOLDER }, {
   time: NUMBER,
+  uncopied: listOf(object({ path: STRING }, { size: NUMBER, modified: NUMBER })),
   point: object({ moment: STRING, about: STRING }),
   rewind: object({ to: STRING, paths: STRINGS }),
 });
@@ -57,18 +60,24 @@ export function readJournal(text: string): Mark[] {
   });
 }
 
-/** The spans from the last mark of `snapshot` to the present. Neighbours with one holder are joined. */
-export function spansSince(marks: readonly Mark[], snapshot: string, undoing = false): Span[] {
-  const start = marks.findLastIndex((mark) => mark.snapshot === snapshot && (!undoing || mark.rewind));
+/**
+ * The spans from a point to the present. Neighbours with one holder are joined. Moments with the same files share a
+ * snapshot, so it is the last mark of `snapshot` that `isPoint`, or else the last of all.
+ */
+export function spansSince(marks: readonly Mark[], snapshot: string, isPoint: (mark: Mark) => boolean): Span[] {
+  const own = marks.filter((mark) => mark.snapshot === snapshot);
+  const start = marks.lastIndexOf(own.findLast(isPoint) ?? own.at(-1)!);
   if (start < 0) return [{ from: snapshot, by: "unknown", rewound: [] }];
   const spans: Span[] = [];
   for (let i = start; i < marks.length; i++) {
-    const [{ snapshot: from, next, rewind }, end] = [marks[i]!, marks[i + 1]];
+    const [{ snapshot: from, next, rewind, time, uncopied }, end] = [marks[i]!, marks[i + 1]];
     const span: Span = {
       from,
       to: end?.snapshot,
       by: next === (end?.by ?? "user") ? next : "unknown",
       rewound: rewind?.paths ?? [],
+      time,
+      uncopied,
     };
     const last = spans.at(-1);
     if (last?.by === span.by && last.rewound.length + span.rewound.length === 0) {
@@ -78,25 +87,9 @@ export function spansSince(marks: readonly Mark[], snapshot: string, undoing = f
   return spans;
 }
 
-/** Whose changes a path has: the agent's, the user's, those of both, or nobody knows whose. */
-export type Authors = Holder | "both" | "unknown";
-
-/** For each path that changed in some span, who changed it. `changes` has the paths of each span. */
-export function authorsOf(spans: readonly Span[], changes: readonly (readonly string[])[]): Map<string, Authors> {
-  const authors = new Map<string, Authors>();
-  const add = (path: string, by: Authors): void => {
-    const known = authors.get(path) ?? by;
-    authors.set(
-      path,
-      known === by ? by : [known, by].some((each) => each === "user" || each === "both") ? "both" : "unknown",
-    );
-  };
-  spans.forEach(({ by, rewound }, i) => {
-    const ours = new Set(rewound);
-    for (const path of rewound) add(path, "agent");
-    for (const path of changes[i]!) if (!ours.has(path)) add(path, by);
-  });
-  return authors;
+/** The index of the span in which a time lies, or -1 if it lies before them all or they have no times. */
+export function spanAt(spans: readonly Span[], time: number): number {
+  return spans.findLastIndex((span) => span.time !== undefined && span.time < time);
 }
 
 /** The rewinds that `undo` has yet to go back through, the next one last. */

@@ -2,8 +2,9 @@
 import type { LeftOut } from "../snapshots/snapshot.ts";
 import { formatTime } from "../util/format.ts";
 import { lines, listed, oneLine, someOf } from "../util/text.ts";
+import type { Authors } from "./authors.ts";
 import type { Destination, Listing } from "./rewind.ts";
-import type { Authors, Mark } from "./timeline.ts";
+import { BEFORE_UNDO, type Mark } from "./timeline.ts";
 
 const VERBS = { added: "restore", changed: "revert ", deleted: "delete " } as const;
 const REMARKS: Readonly<Record<Authors, string>> = {
@@ -25,7 +26,7 @@ function names(paths: readonly string[]): string {
 
 export function leftOutWarning(leftOut: readonly LeftOut[]): string {
   const each = leftOut.map(({ path, why }) => `${oneLine(path, 120)} (${WHY[why]})`);
-  return `Snapshots leave these out, so a rewind will not touch them: ${listed(each, 10)}.`;
+  return `Snapshots leave these out, so no rewind can bring back what they hold: ${listed(each, 10)}.`;
 }
 
 export function pointLine({ time, point }: Mark, now: number): string {
@@ -33,29 +34,39 @@ export function pointLine({ time, point }: Mark, now: number): string {
   return oneLine(`${point!.moment}${age}: ${point!.about}`, 74);
 }
 
-export function listingText({ changes, spared, blocked }: Listing): string {
+/** `undo` itself goes on to the rewind before, so an undo is reversed in another way. */
+function reversal({ isUndo }: Destination): string {
+  return isUndo ? `Picking "${BEFORE_UNDO}" in /loop-rewind` : "/loop-rewind undo";
+}
+
+export function listingText(to: Destination, { changes, spared, blocked, kept, lost }: Listing): string {
   // The user's own changes come first and deletions next, so that neither hides in the rest.
-  const rank = ({ authors, status }: Listing["changes"][number]): number =>
-    Number(authors === "agent") * 2 + Number(status !== "deleted");
-  const rows = changes.toSorted((a, b) => rank(a) - rank(b)).map(({ path, status, authors }) =>
-    `${VERBS[status]} ${oneLine(path, 200)}${REMARKS[authors]}`
+  const rank = ({ authors, status, own }: Listing["changes"][number]): number =>
+    Number(authors === "agent" && !own) * 2 + Number(status !== "deleted");
+  const rows = changes.toSorted((a, b) => rank(a) - rank(b)).map(({ path, status, authors, own }) =>
+    `${VERBS[status]} ${oneLine(path, 200)}${own ? "  (to your version)" : ""}${REMARKS[authors]}`
   );
   return lines(
     ...someOf(rows, 20),
     changes.some(({ authors }) => authors !== "agent") &&
-      "Your versions are copied first, and /loop-rewind undo brings them back.",
+      `Your versions are copied first. ${reversal(to)} brings them back.`,
     spared.length > 0 && `Left alone, as only you changed them: ${names(spared)}`,
     blocked.length > 0 && `Left alone, as what is there now cannot be copied: ${names(blocked)}`,
+    kept.length > 0 && `Left alone, as each may be the only copy of a file that no snapshot holds: ${names(kept)}`,
+    lost.length > 0 &&
+      `Cannot be put back, as no snapshot holds them: ${
+        listed(lost.map(({ path, gone }) => `${oneLine(path, 120)} (${gone ? "gone" : "changed"})`), 8)
+      }`,
   );
 }
 
-export function nothingToRewind({ label }: Destination, listing: Listing): string {
-  const rest = listingText(listing);
-  return rest === "" ? `Nothing to rewind: the files are ${label}.` : lines("Nothing to rewind.", rest);
+export function nothingToRewind(to: Destination, listing: Listing): string {
+  const rest = listingText(to, listing);
+  return rest === "" ? `Nothing to rewind: the files are ${to.label}.` : lines("Nothing to rewind.", rest);
 }
 
-export function rewindResult({ label }: Destination, differing: readonly string[], spared: readonly string[]): string {
-  const undo = "/loop-rewind undo reverses that.";
+export function rewindResult(to: Destination, differing: readonly string[], spared: readonly string[]): string {
+  const [{ label }, undo] = [to, `${reversal(to)} reverses that.`];
   if (differing.length > 0) {
     return `The rewind is not complete. These still differ from ${label}: ${names(differing)}. ${undo}`;
   }

@@ -1,6 +1,6 @@
 /** Which files a snapshot speaks for. */
-import { isWithin, shortPath } from "../util/path.ts";
-import type { Coverage, FileChange } from "./snapshot.ts";
+import { basename, isWithin, shortPath } from "../util/path.ts";
+import type { Coverage, Entry, FileChange, Snapshot, Version } from "./snapshot.ts";
 
 /** The ignore rules where no repository has its own: folders that a tool can make again. */
 export const DEFAULT_IGNORED: readonly string[] = [
@@ -13,6 +13,10 @@ export const DEFAULT_IGNORED: readonly string[] = [
   ".tox/",
   "target/",
 ];
+
+const REMADE = new RegExp(
+  `(^|/)(${DEFAULT_IGNORED.map((rule) => rule.replace(".", "\\.").replace("*", "[^/]*")).join("|")})`,
+);
 
 /** The folder that snapshots cover. A repository of dotfiles must not bring in all of home. */
 export function coveredFolder(
@@ -58,11 +62,38 @@ export function ignoredGaps(listed: readonly string[]): string[] {
   return listed.filter((path, i) => !(path.endsWith("/") && listed[i + 1]?.startsWith(path)));
 }
 
+export function isRules(path: string): boolean {
+  return basename(path) === ".gitignore";
+}
+
+/** `gaps` without those in a folder that ignores its own `.gitignore`, as a cache does. No rewind changes that rule. */
+export function ignoredByHeldRules(gaps: readonly string[]): string[] {
+  const own = new Set(gaps.filter(isRules));
+  return gaps.filter((gap) => !foldersAbove(gap).some((folder) => own.has(`${folder}/.gitignore`)));
+}
+
+/** The gaps whose change is worth telling of, outermost first. A folder that a tool can make again counts as one. */
+export function watchedGaps(gaps: readonly string[]): string[] {
+  const places = gaps.map((gap) => {
+    const folder = REMADE.exec(gap);
+    return (folder ? gap.slice(0, folder.index + folder[0].length) : gap).replace(/\/$/, "");
+  });
+  return [...new Set([".git", ...places])].filter((path) => basename(path) !== "__pycache__")
+    .map((path) => ({ path, depth: path.split("/").length })).sort((a, b) => a.depth - b.depth).map(({ path }) => path);
+}
+
 /** A test for whether a path that the snapshot lacks was really not there. */
 export function covers({ gaps, absent }: Coverage): (path: string) => boolean {
   const [unknown, known] = [new Set(gaps), new Set(absent)];
   return (path) =>
     known.has(path) || !(unknown.has(path) || foldersAbove(path).some((folder) => unknown.has(`${folder}/`)));
+}
+
+/** Gives the version of a snapshot's file from its entry in the tree. */
+export function versionReader(snapshot: Snapshot): (path: string, entry?: Entry) => Version {
+  const [isCovered, modes] = [covers(snapshot), new Map(snapshot.modes)];
+  return (path, entry) =>
+    entry ? `${entry.object} ${entry.kind} ${modes.get(path) ?? ""}` : isCovered(path) ? "" : null;
 }
 
 /** Two moments with the same files share an id, which can vouch only for what both covered. */

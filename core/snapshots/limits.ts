@@ -5,6 +5,8 @@ const MB = 1024 * 1024;
 export const MAX_FILE_BYTES = 10 * MB;
 export const MAX_UNTRACKED_FILES = 20_000;
 export const MAX_UNTRACKED_BYTES = 500 * MB;
+/** So many of the paths that are not copied have their size and time noted. */
+export const MAX_STAMPS = 200;
 const RESERVED_BYTES = 256 * MB;
 const BLOCK_BYTES = 4096;
 

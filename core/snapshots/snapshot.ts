@@ -30,3 +30,15 @@ export type Snapshot = Coverage & {
   readonly modes: Modes | null;
   readonly folderModes: Modes;
 };
+
+/** Stands for a file's bytes, type and mode. It is empty if there is no file, and `null` if the file was not copied. */
+export type Version = string | null;
+
+/** A path with its versions in two snapshots. */
+export type Edit = { readonly path: string; readonly before: Version; readonly after: Version };
+
+/** What shows a change to a file that is not copied. Of a folder, it says only that it is there. */
+export type Stamp = { readonly path: string; readonly size?: number; readonly modified?: number };
+
+/** A path as it is on disk: when it was made, when anything about it last changed, and how many names it has. */
+export type OnDisk = Stamp & { readonly born: number; readonly touched: number; readonly links: number };

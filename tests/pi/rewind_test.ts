@@ -117,6 +117,7 @@ onHosts(
     pi.answers.push(/at the plan's approval.*add\(\) adds/, true);
     await pi.say("/loop-rewind");
     await pi.sees(/The files are back/);
+    assert.equal(pi.dialogs.at(-1).message, "revert  .env.local\nrevert  README.md");
     assert.deepEqual([scratch.read("README.md"), scratch.read(".env.local")], ["# Sums\n", "secret"]);
     await pi.say("/mode code");
     assert.match((await pi.tries(bash(`rm -r ${store}`)))[0].text, /is protected/);
@@ -159,7 +160,7 @@ onHosts("a large file is left out and named once, and is never touched", {}, asy
   await pi.say("/loop-run --max 2 x", save({ verification: ["false"] }), ...round, ...round);
   await pi.sees(/Loop 1 paused/);
   assert.equal(pi.shown.match(/Snapshots leave these out.*big\.bin \(too large\)/g).length, 1);
-  await rewinds(pi, 0);
+  await rewinds(pi, 0, /These still differ .*: big\.bin\./);
   assert.equal(statSync(join(scratch.dir, "big.bin")).size, 110 * 2 ** 20 + 4);
 });
 
@@ -201,11 +202,11 @@ onHosts("a snapshot of format 1 moves into the store, and still rewinds", {}, as
   assert.equal(scratch.read("src/add.js"), FIXED);
 });
 
-async function rewinds(pi, target) {
+async function rewinds(pi, target, result = /The files are back/) {
   pi.events.length = 0;
   pi.answers.push(true);
   await pi.say(`/loop-rewind ${target}`);
-  await pi.sees(/The files are back/);
+  await pi.sees(result);
 }
 
 onHosts("no rewind loses anything: hand edits, ignored files in the way, privacy, or the session itself", {

@@ -20,11 +20,12 @@ export interface Admitted {
 
 /** `untracked` has the sizes of the untracked files that are held, and is brought up to date. */
 export async function admit(
-  { top, room, known, fresh, untracked, checkouts, signal }: {
+  { top, room, known, fresh, grown, untracked, checkouts, signal }: {
     top: string;
     room: number;
     known: readonly string[];
     fresh: readonly string[];
+    grown?: ReadonlySet<string>;
     untracked: Map<string, number>;
     checkouts: Survey["checkouts"];
     signal?: AbortSignal;
@@ -66,6 +67,7 @@ export async function admit(
   await weigh(counted.kept);
   for (const [path, size] of large) {
     if (await trackerOf(path)?.holds(path, size, signal)) tracked.push([path, size]);
+    else if (grown?.has(path)) others.push([path, size]);
     else leftOut.push({ path, why: "size" });
   }
   const sized = withinSize(others, [...untracked.values()].reduce((sum, size) => sum + size, 0));

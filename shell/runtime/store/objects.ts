@@ -1,9 +1,9 @@
 /** Reading and copying git objects. */
 import type { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
-import { knownChanges } from "../../../core/snapshots/coverage.ts";
+import { knownChanges, versionReader } from "../../../core/snapshots/coverage.ts";
 import { modeChanges } from "../../../core/snapshots/modes.ts";
-import type { Entry, FileChange, Snapshot } from "../../../core/snapshots/snapshot.ts";
+import type { Edit, Entry, FileChange, Snapshot } from "../../../core/snapshots/snapshot.ts";
 import { paced } from "./disk.ts";
 import { type Git, GitError, line } from "./git.ts";
 import { fields, joinFields } from "./names.ts";
@@ -77,6 +77,23 @@ export async function differences(git: Git, from: Snapshot, to: Snapshot): Promi
     statuses.set(output[i + 1]!, output[i] === "A" ? "added" : output[i] === "D" ? "deleted" : "changed");
   }
   return [...statuses.keys()].sort().map((path) => ({ path, status: statuses.get(path)! }));
+}
+
+/** The same, with each file's versions. */
+export async function editsBetween(git: Git, from: Snapshot, to: Snapshot): Promise<Edit[]> {
+  const output = from.tree === to.tree
+    ? []
+    : fields(await git(["diff-tree", "-r", "-z", "--no-renames", from.tree, to.tree]));
+  const entries = new Map<string, (Entry | undefined)[]>();
+  for (let i = 0; i < output.length; i += 2) {
+    const words = output[i]!.slice(1).split(" ");
+    entries.set(output[i + 1]!, [0, 1].map((n) => +words[n]! ? { kind: words[n]!, object: words[n + 2]! } : undefined));
+  }
+  const modesOnly = modeChanges(from.modes, to.modes).filter((path) => !entries.has(path));
+  const held = modesOnly.length > 0 ? await entriesOf(git, to.tree) : undefined;
+  for (const path of modesOnly) entries.set(path, [held!.get(path), held!.get(path)]);
+  const [before, after] = [versionReader(from), versionReader(to)];
+  return [...entries].map(([path, [a, b]]) => ({ path, before: before(path, a), after: after(path, b) }));
 }
 
 export async function changesBetween(git: Git, from: Snapshot, to: Snapshot): Promise<FileChange[]> {

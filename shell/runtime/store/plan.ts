@@ -46,7 +46,8 @@ export async function plan(
     }, signal);
   }
 
-  const forced = { wanted: asked, inTheWay: [...wanted.values()].flat().filter(isSafePath) };
+  const grown = new Set(paths?.filter((path) => statuses.get(path) === "added"));
+  const forced = { wanted: asked, inTheWay: [...wanted.values()].flat().filter(isSafePath), grown };
   const present = await take(vault, project, signal, forced);
   const [entries, changes] = await Promise.all([
     entriesOf(git, present.snapshot.tree),

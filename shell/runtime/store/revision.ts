@@ -1,15 +1,15 @@
 /** Turns a tree as git commits it into a snapshot, whose files are as a checkout has them. */
-import { mkdirSync, writeFileSync } from "node:fs";
 import { among, foldersOf, gapsAt } from "../../../core/snapshots/coverage.ts";
 import { SUBMODULE } from "../../../core/snapshots/modes.ts";
 import type { Entry, Snapshot } from "../../../core/snapshots/snapshot.ts";
-import { basename, shortPath } from "../../../core/util/path.ts";
+import { shortPath } from "../../../core/util/path.ts";
 import { attempt } from "../disk.ts";
 import { statOf } from "./disk.ts";
 import { type Git, gitIn, line } from "./git.ts";
-import { encode, fields, joinFields } from "./names.ts";
+import { fields, joinFields } from "./names.ts";
 import { entriesOf, treeOf, writeTree } from "./objects.ts";
 import type { Checkout, Project } from "./project.ts";
+import { ignoredBy } from "./rules.ts";
 import { alternates, type Vault } from "./vault.ts";
 
 interface Work {
@@ -115,25 +115,7 @@ async function filtering(checkout: Checkout, env: Record<string, string>): Promi
 }
 
 /** Format 1 kept no list of what it left out. That was what its rules ignored, and all in nested repositories. */
-function unseenByFormatOne({ vault, project, entries }: Work, paths: readonly string[]): Promise<string[]> {
-  return vault.withScratch(async (scratch) => {
-    mkdirSync(`${scratch}/files`);
-    writeFileSync(`${scratch}/rules`, encode(await project.rules()));
-    const git = vault.gitAt(`${scratch}/files`, `${scratch}/index`);
-    const rules = [...entries].filter(([path]) => basename(path) === ".gitignore");
-    await git(["read-tree", "--reset", "-u", await treeOf(vault, rules)]);
-    const ignored = await git([
-      "-c",
-      `core.excludesFile=${scratch}/rules`,
-      "check-ignore",
-      "--no-index",
-      "-z",
-      "--stdin",
-    ], {
-      input: joinFields(paths.map((path) => `./${path}`)),
-      tolerated: [1],
-    });
-    const nested = [...foldersOf(paths)].filter((folder) => attempt(() => statOf(`${project.top}/${folder}/.git`)));
-    return [...fields(ignored).map((path) => path.slice(2)), ...gapsAt(nested)];
-  });
+async function unseenByFormatOne(work: Work, paths: readonly string[]): Promise<string[]> {
+  const nested = [...foldersOf(paths)].filter((folder) => attempt(() => statOf(`${work.project.top}/${folder}/.git`)));
+  return [...await ignoredBy(work, paths), ...gapsAt(nested)];
 }

@@ -1,18 +1,22 @@
 /** A private store of a project's snapshots, outside the project, and the restoring of files from them. */
 import type { Buffer } from "node:buffer";
 import { mkdirSync } from "node:fs";
-import { excludedIn } from "../../../core/snapshots/coverage.ts";
-import type { FileChange, LeftOut, Snapshot } from "../../../core/snapshots/snapshot.ts";
+import { among, excludedIn, watchedGaps } from "../../../core/snapshots/coverage.ts";
+import { MAX_STAMPS } from "../../../core/snapshots/limits.ts";
+import type { Edit, FileChange, LeftOut, OnDisk, Snapshot, Stamp } from "../../../core/snapshots/snapshot.ts";
 import { basename, join } from "../../../core/util/path.ts";
-import { adopt, adoptFromOthers } from "./adoption.ts";
 import { attempt, realPath } from "../disk.ts";
+import { adopt, adoptFromOthers } from "./adoption.ts";
+import { blend } from "./blend.ts";
+import { statOf } from "./disk.ts";
 import { bashWord, fields } from "./names.ts";
-import { changesBetween, contents, entriesOf, repayLoans, treeOf } from "./objects.ts";
+import { changesBetween, contents, editsBetween, entriesOf, repayLoans, treeOf } from "./objects.ts";
 import { type Plan, plan } from "./plan.ts";
 import { findTop, Project } from "./project.ts";
 import { prune, sizeOf } from "./pruning.ts";
 import { clearLitter, extract, restore } from "./restore.ts";
 import { checkedOut, resolveTree } from "./revision.ts";
+import { exposedBy } from "./rules.ts";
 import { take, type Taken } from "./take.ts";
 import { hash, Vault } from "./vault.ts";
 
@@ -65,6 +69,52 @@ export class SnapshotStore {
   async changes(from: string, to: string): Promise<FileChange[]> {
     const [before, after] = [await this.#load(from), await this.#load(to)];
     return changesBetween(this.#vault.git(), before, after);
+  }
+
+  /** All files that differ, also those that only one of the snapshots covered. */
+  async edits(from: string, to: string): Promise<Edit[]> {
+    const [before, after] = [await this.#load(from), await this.#load(to)];
+    return editsBetween(this.#vault.git(), before, after);
+  }
+
+  /** A snapshot like `id`, but with each path of `sources` as the snapshot named there has it. */
+  async blend(id: string, sources: ReadonlyMap<string, string>): Promise<string> {
+    if (sources.size === 0) return id;
+    const parts: [Snapshot, string[]][] = [];
+    for (const source of new Set(sources.values())) {
+      parts.push([await this.#load(source), [...sources.keys()].filter((path) => sources.get(path) === source)]);
+    }
+    await this.settled();
+    return this.#keep(await blend(this.#vault, await this.#load(id), parts));
+  }
+
+  /** The files that `now` ignores, and that would be new files in `target`. */
+  async exposed(now: string, target: string): Promise<string[]> {
+    return exposedBy(this.#vault, this.#project, await this.#load(now), await this.#load(target));
+  }
+
+  look(path: string): OnDisk | undefined {
+    const stats = attempt(() => statOf(`${this.#project.top}/${path}`));
+    return stats && {
+      path,
+      ...!stats.isDirectory() && { size: stats.size, modified: Math.floor(stats.mtimeMs) },
+      // Some file systems keep no time of birth.
+      born: Math.floor(stats.birthtimeMs || stats.mtimeMs),
+      // Deno gives the time of the last change in whole seconds.
+      touched: Math.floor(Math.max(stats.ctimeMs, stats.mtimeMs, stats.birthtimeMs)),
+      links: stats.nlink,
+    };
+  }
+
+  /** What is on disk beside a snapshot that was just taken. */
+  stamps(id: string): Stamp[] {
+    const isExcluded = among(this.#project.excluded);
+    const stamps: Stamp[] = [];
+    for (const path of watchedGaps(this.#vault.find(id)?.gaps ?? [])) {
+      const found = isExcluded(path) ? undefined : this.look(path);
+      if (found && stamps.push({ path, size: found.size, modified: found.modified }) === MAX_STAMPS) break;
+    }
+    return stamps;
   }
 
   async list(id: string): Promise<string[]> {
@@ -212,7 +262,10 @@ export class SnapshotStore {
 
   async #convert(tree: string, formatOne: boolean): Promise<string> {
     const { snapshot: now } = await this.#take();
-    const snapshot = await checkedOut({ vault: this.#vault, project: this.#project, now, tree, formatOne });
+    return this.#keep(await checkedOut({ vault: this.#vault, project: this.#project, now, tree, formatOne }));
+  }
+
+  #keep(snapshot: Snapshot): string {
     const id = hash(JSON.stringify(snapshot));
     this.#vault.keep(id, snapshot);
     return id;

@@ -34,6 +34,8 @@ export interface Taken {
 export interface Forced {
   readonly wanted: readonly string[];
   readonly inTheWay: readonly string[];
+  /** Files that the target holds. They are copied even if they have become too large since. */
+  readonly grown: ReadonlySet<string>;
 }
 
 export function take(vault: Vault, project: Project, signal?: AbortSignal, forced?: Forced): Promise<Taken> {
@@ -63,6 +65,7 @@ export function take(vault: Vault, project: Project, signal?: AbortSignal, force
       room: vault.room(),
       known: [...known].filter(isOpen),
       fresh: fresh.filter((path) => !known.has(path) && isOpen(path)),
+      grown: forced?.grown,
       untracked,
       checkouts: found.checkouts,
       signal,

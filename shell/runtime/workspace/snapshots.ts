@@ -21,6 +21,8 @@ export class Snapshots {
   private next: Promise<TreeState> | undefined;
   private running = new AbortController();
   private holder: Holder = "user";
+  /** The first mark reaches the journal only when its snapshot is taken. */
+  private hasMarked = false;
   private readonly lineage: string;
 
   constructor(private readonly driver: Driver) {
@@ -64,17 +66,18 @@ export class Snapshots {
 
   /** Takes a snapshot and puts it on the timeline, with `next` as the holder from then on. */
   mark(point?: Point, next: Holder = this.holder): Promise<TreeState> {
-    const by = this.holder;
+    const [by, time] = [this.holder, Date.now()];
     this.holder = next;
+    this.hasMarked = true;
     return this.take().then((tree) => {
-      if (tree.snapshot) this.append({ snapshot: tree.snapshot, by, next, point });
+      if (tree.snapshot) this.append({ snapshot: tree.snapshot, by, next, point, time });
       return tree;
     });
   }
 
   /** With an empty timeline there is no point to go back to, and so nothing to tell apart. */
   async handOver(to: Holder): Promise<void> {
-    if (statSync(this.journal, { throwIfNoEntry: false }) || this.next) await this.mark(undefined, to);
+    if (this.hasMarked || statSync(this.journal, { throwIfNoEntry: false })) await this.mark(undefined, to);
     else this.holder = to;
   }
 
@@ -85,7 +88,8 @@ export class Snapshots {
 
   /** The line feed in front keeps a line that a crash tore from swallowing this one. */
   append(mark: Mark): void {
-    appendFileSync(this.journal, `\n${JSON.stringify({ ...mark, time: Date.now() })}`, { mode: 0o600 });
+    const whole: Mark = { time: Date.now(), ...mark, uncopied: this.store.stamps(mark.snapshot) };
+    appendFileSync(this.journal, `\n${JSON.stringify(whole)}`, { mode: 0o600 });
   }
 
   marks(): Mark[] {

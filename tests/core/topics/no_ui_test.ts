@@ -20,7 +20,13 @@ transcript("with no UI nothing is asked, and nothing widens", { hasUI: false, fl
   w.send({
     type: "rewind_listed",
     to: { snapshot: "t", label: "then" },
-    listing: { changes: [{ path: "a", status: "added", authors: "agent" }], spared: [], blocked: [] },
+    listing: {
+      changes: [{ path: "a", status: "added", authors: "agent" }],
+      spared: [],
+      blocked: [],
+      kept: [],
+      lost: [],
+    },
   });
   assert.deepEqual([w.mode, w.dialogs], ["plan", []]);
 });

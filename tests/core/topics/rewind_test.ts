@@ -1,8 +1,8 @@
 /** Rewinding: the points on offer, whose changes are taken back, and what is said afterwards. */
 import assert from "node:assert/strict";
-import { listingOf, markOfRewind, pathsToRewind, stillConfirmed } from "../../../core/rewind/rewind.ts";
+import { aftermathOf, markOfRewind, stillConfirmed } from "../../../core/rewind/rewind.ts";
 import { storedMarks, wholeTimeline } from "../../../core/rewind/stored_marks.ts";
-import { authorsOf, readJournal, spansSince, undoable } from "../../../core/rewind/timeline.ts";
+import { readJournal, spansSince, undoable } from "../../../core/rewind/timeline.ts";
 import { writeEntry } from "../../../mod.ts";
 import { looping, planned, transcript, World } from "../../support/world.ts";
 
@@ -32,7 +32,7 @@ transcript("a rewind is picked, listed, confirmed and undone", {}, (w) => {
   for (const target of ["undo", "x", "2", "1", ""]) asks(target);
   w.pick(/before the loop/);
   const { to } = w.last("list_rewind");
-  const nothing = { present: "t2", changes: [], spared: [], blocked: [] };
+  const nothing = { present: "t2", target: "t0", changes: [], spared: [], blocked: [], kept: [], lost: [] };
   w.send({ type: "rewind_listed", to, listing: nothing });
   w.send({ type: "rewind_listed", to, listing: { ...nothing, spared: ["NOTES.md"] } });
   const changes = [["a", "changed", "agent"], ["b", "deleted", "agent"], ["c", "added", "both"], [
@@ -41,43 +41,45 @@ transcript("a rewind is picked, listed, confirmed and undone", {}, (w) => {
     "unknown",
   ]]
     .map(([path, status, authors]) => ({ path, status, authors }));
-  w.send({ type: "rewind_listed", to, listing: { ...nothing, changes, blocked: ["big.bin"] } });
+  changes.push({ path: "e", status: "added", authors: "agent", own: true });
+  const lost = [{ path: ".env", gone: true }, { path: "local.db", gone: false }];
+  w.send({
+    type: "rewind_listed",
+    to,
+    listing: { ...nothing, changes, blocked: ["big.bin"], kept: [".env.bak"], lost },
+  });
   w.pick(true);
   for (const [differing, spared] of [[["c"], []], [[], ["NOTES.md"]], [[], []]]) {
     w.send({ type: "rewind_finished", to, undo: "t2", differing, spared });
   }
   asks("UNDO", [...MARKS, rewound("t2", "t0"), mark("t2", "user", "user")]);
   assert.deepEqual(w.last("list_rewind").spans.map(({ rewound }) => rewound), [["a"], []]);
+  const undo = w.last("list_rewind").to;
+  w.send({ type: "rewind_listed", to: undo, listing: { ...nothing, changes: [changes[2]] } });
+  w.pick(true);
+  w.send({ type: "rewind_finished", to: undo, undo: "t3", differing: [], spared: [] });
   w.request();
 });
 
 Deno.test("spansSince: a span is the agent's or the user's only if both its ends say so", () => {
-  const spans = (...marks) => spansSince(marks, "t0").map(({ from, to = "now", by }) => `${from}-${to} ${by}`);
+  const spans = (...marks) =>
+    spansSince(marks, "t0", ({ point }) => point).map(({ from, to = "now", by }) => `${from}-${to} ${by}`);
   assert.deepEqual(spans(...MARKS), ["t0-t1 agent", "t1-now user"]);
   assert.deepEqual(spans(...MARKS.slice(0, 2)), ["t0-t1 agent", "t1-now unknown"]);
   assert.deepEqual(spans(MARKS[0], mark("t5", "user", "user")), ["t0-t5 unknown", "t5-now user"]);
-  assert.deepEqual(spans(...MARKS, mark("t0", "user", "user")), ["t0-now user"]);
+  assert.deepEqual(spans(...MARKS, mark("t0", "user", "user")), ["t0-t1 agent", "t1-now user"]);
+  assert.deepEqual(spans(mark("t0", "user", "agent"), mark("t0", "agent", "user")), ["t0-now user"]);
   assert.deepEqual(spans(), ["t0-now unknown"]);
 });
 
-Deno.test("a rewind takes back all that the agent may have changed, and spares the rest", () => {
-  const spans = ["agent", "user", "unknown", "user", "agent"].map((by, i) => ({ by, rewound: i === 3 ? ["r"] : [] }));
-  const authors = authorsOf(spans, [["a", "both", "unsure"], ["mine", "both"], ["unsure"], ["r", "mine"], [
-    "a",
-    "both",
-  ]]);
-  assert.deepEqual(Object.fromEntries(authors), {
-    a: "agent",
-    both: "both",
-    unsure: "unknown",
-    mine: "user",
-    r: "agent",
-  });
-  assert.deepEqual(pathsToRewind(authors), ["a", "both", "unsure", "r"]);
-  const plan = { present: "p", changes: [change("a"), change("a/.env")], blocked: ["r"] };
-  const listing = listingOf(plan, authors, ["a", "r", "mine"].map((path) => change(path)));
-  assert.deepEqual([listing.changes.map(({ authors }) => authors), listing.spared], [["agent", "user"], ["mine"]]);
-  assert.deepEqual(stillConfirmed([...plan.changes, change("new")], listing, [change("a/.env")]), [change("a")]);
+Deno.test("a rewind does only what was confirmed, and names all that differs afterwards", () => {
+  const changes = [change("a"), change("b"), { ...change("own"), own: true }];
+  const listing = { changes, spared: ["mine"], blocked: ["big"], kept: ["e.bak"], lost: [{ path: ".env" }] };
+  assert.deepEqual(stillConfirmed([change("a"), change("b"), change("new")], listing, [change("b")]), [change("a")]);
+  assert.deepEqual(
+    aftermathOf(listing, { touched: ["b", "new"], failed: ["b"], remaining: ["b", "mine", "new", "out/x"] }),
+    { differing: [".env", "e.bak", "b", "big", "out/x"], spared: ["mine", "own", "new"] },
+  );
 });
 
 Deno.test("undo goes back through the rewinds, and a rewind to an undo's point is a rewind", () => {

@@ -1,0 +1,44 @@
+/** Applies the ignore rules that a snapshot holds, which need not be those on disk. */
+import { mkdirSync, writeFileSync } from "node:fs";
+import { among, covers, ignoredByHeldRules, isRules } from "../../../core/snapshots/coverage.ts";
+import { isSafePath } from "../../../core/snapshots/restore.ts";
+import type { Entry, Snapshot } from "../../../core/snapshots/snapshot.ts";
+import { walk } from "./disk.ts";
+import { encode, fields, joinFields } from "./names.ts";
+import { entriesOf, treeOf } from "./objects.ts";
+import type { Project } from "./project.ts";
+import type { Vault } from "./vault.ts";
+
+/** Those of `paths` that the `.gitignore` files among `entries` ignore. A folder ends in a slash. */
+export function ignoredBy(
+  { vault, project, entries }: { vault: Vault; project: Project; entries: ReadonlyMap<string, Entry> },
+  paths: readonly string[],
+): Promise<string[]> {
+  return vault.withScratch(async (scratch) => {
+    mkdirSync(`${scratch}/files`);
+    writeFileSync(`${scratch}/rules`, encode(await project.rules()));
+    const git = vault.gitAt(`${scratch}/files`, `${scratch}/index`);
+    await git(["read-tree", "--reset", "-u", await treeOf(vault, [...entries].filter(([path]) => isRules(path)))]);
+    const check = ["-c", `core.excludesFile=${scratch}/rules`, "check-ignore", "--no-index", "-z", "--stdin"];
+    const ignored = await git(check, { input: joinFields(paths.map((path) => `./${path}`)), tolerated: [1] });
+    return fields(ignored).map((path) => path.slice(2));
+  });
+}
+
+/** What is on disk and ignored `now`, but that `target` neither had nor would ignore. */
+export async function exposedBy(vault: Vault, project: Project, now: Snapshot, target: Snapshot): Promise<string[]> {
+  const entries = await entriesOf(vault.git(), target.tree);
+  const [isCovered, isExcluded] = [covers(target), among(project.excluded)];
+  const exposed = async (paths: readonly string[]): Promise<string[]> => {
+    const fresh = paths.filter((path) => isCovered(path) && !entries.has(path) && !isExcluded(path));
+    const ignored = new Set(fresh.length > 0 ? await ignoredBy({ vault, project, entries }, fresh) : []);
+    return fresh.filter((path) => !ignored.has(path));
+  };
+  const files: string[] = [];
+  for (const gap of await exposed(ignoredByHeldRules(now.gaps))) {
+    await walk(`${project.top}/${gap.replace(/\/$/, "")}`, (path, stats) => {
+      if (!stats.isDirectory()) files.push(path.slice(project.top.length + 1));
+    });
+  }
+  return exposed(files.filter(isSafePath));
+}
