@@ -98,10 +98,11 @@ export function onlyCopies(
   return changes.filter(({ path, status }) => {
     const file = status === "added" ? undefined : look(path);
     if (!file || file.links > 1 || comingBack.has(versions.get(path) ?? "")) return false;
-    if (status === "changed") return gone.some((stamp) => isSame(stamp, file));
+    if (gone.some((stamp) => isSame(stamp, file))) return true;
+    if (status === "changed") return false;
     const maker = spans[spanAt(spans, file.born)];
     const isOlder = file.born < (histories.get(path)?.since ?? 0) &&
       (!maker || (maker.by === "user" && maker.rewound.length === 0));
-    return (isOlder && !mayBeRenamed(path)) || gone.some(({ size }) => size && size === file.size);
+    return isOlder ? !mayBeRenamed(path) : gone.some(({ size }) => size && size === file.size);
   }).map(({ path }) => path);
 }
