@@ -11,7 +11,9 @@ function item(marker: string, text: string): string {
 
 /** A command that a reader would doubt or split goes in a block that marks all of it as one test. */
 function test(command: string): string {
-  return isTest(command, true) ? `- \`${command}\`` : fenced(command).replace("\n", `${VERBATIM}\n`);
+  return isTest(command, true) && !command.includes("\u00a0")
+    ? `- \`${command}\``
+    : fenced(command).replace("\n", `${VERBATIM}\n`);
 }
 
 /** The parts must be printable, trimmed and not empty, and the goal one line. */

@@ -34,7 +34,7 @@ const MEANINGS = ([
   ],
   [
     "tests",
-    "((automated|unit|integration|final|local|e2e|end to end|how to|run|running|run the|build and|post implementation) )*(tests?|testing|validation|validate|verification|verify|checks)( and (tests?|testing|validation|verification|qa|documentation|docs))?( (plan|commands?|steps|strategy|checklist|approach|to run|it|end to end))?|(测试|測試|验证|驗證|テスト|検証|테스트|검증) ?(方法|计划|方案|計画|手順|방법)?|pruebas|verificación|testes|verificação|vérification|тесты|проверка",
+    "((automated|unit|integration|acceptance|regression|smoke|required|quality|ci|final|local|e2e|end to end|how to|run|running|run the|build and|post implementation) )*(tests?|testing|validation|validate|verification|verify|checks)( and (tests?|testing|validation|verification|checks|lint(ing)?|acceptance|qa|documentation|docs))?( (plan|commands?|steps|strategy|checklist|approach|cases|criteria|instructions|notes|to (run|add)|it|the (fix|changes?)|end to end))?|(acceptance|success) criteria|definition of done|quality gates?|qa|(测试|測試|验证|驗證|テスト|検証|테스트|검증) ?(方法|计划|方案|計画|手順|방법)?|pruebas|verificación|testes|verificação|vérification|тесты|проверка",
   ],
   [
     "files",

@@ -30,7 +30,13 @@ function isMeantToPass(before: string, after: string): boolean {
   return !NOT_BEFORE.test(before) && (!NOT_AFTER.test(after) || FAILS_AT_FIRST.test(after));
 }
 
-export function commandsInProse(text: string, isItem: boolean, stated: boolean): Shown[] {
+/** Text that was pasted from a web page may have no-break spaces between a command's words. */
+function spaced(text: string): string {
+  return text.replaceAll("\u00a0", " ");
+}
+
+export function commandsInProse(written: string, isItem: boolean, stated: boolean): Shown[] {
+  const text = spaced(written);
   const sole = soleSpan(text);
   if (sole !== undefined && isTest(sole, stated)) return [{ command: sole, runs: true }];
   const bare = isItem && bareCommand(text);
@@ -65,7 +71,7 @@ export function commandsAt(rows: readonly Row[], at: number, section: Section): 
     return [script.join("\n").trim()].filter(Boolean).map((command) => ({ command, runs: true }));
   }
   const language = row.language?.split(" ")[0] ?? "";
-  if (SHELL.test(language)) return commandsInScript(script, stated && language !== "");
+  if (SHELL.test(language)) return commandsInScript(script.map(spaced), stated && language !== "");
   return script.map((line) => line.trim()).filter(startsProgram).map((command) => ({ command, runs: false }));
 }
 
