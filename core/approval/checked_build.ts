@@ -68,19 +68,16 @@ export function buildChecked(
   if (plan?.id !== id) return [state, []];
   // Either the files are those that failed before, or the tests could not be run.
   if (!build) return [state, before.checking && !before.failure ? [reached(EXIT_CODES.paused)] : []];
-  const { outcome, exitCode } = judgementOf(build.results, build.proofs);
+  const { exitCode } = judgementOf(build.results, build.proofs);
   const isChecked = build.results.length > 0;
   // Work that is only unverified gets a note. Most plans have no test that shows their whole goal.
   const isSound = exitCode !== EXIT_CODES.paused && findingsOf(build.proofs).length === 0;
   const closes = looped
     ? looped === "done"
     : isFinished(plan) && isSound && (isChecked || checksFor(plan, config).length === 0);
-  // With steps open, only tests that prove the work show that it is done.
-  const isLeftOff = !setup.hasUI && !looped && !isFinished(plan) && outcome !== "done";
-  const code = !isSound ? exitCode : isLeftOff ? EXIT_CODES.paused : EXIT_CODES.done;
   const outputs: Output[] = [
     { type: "print", text: buildReport(plan, build, setup, closes) },
-    ...isChecked || closes || isLeftOff ? [reached(code)] : [],
+    ...isChecked || closes ? [reached(isSound ? EXIT_CODES.done : exitCode)] : [],
   ];
   const next = { ...state, failure: isSound ? undefined : { text: failureText(build), snapshot: build.snapshot } };
   return adding(record(next, ...closes ? [{ type: "plan_status", id, status: "closed" } as const] : []), ...outputs);

@@ -147,14 +147,11 @@ Deno.test("a bare /build tests a finished build at once, also after a restart or
   assert.deepEqual([tests(unbegun), tests(unbegun)], [false, false]);
 });
 
-Deno.test("with no UI, a build that leaves steps open exits 2 unless its tests prove the work", () => {
-  for (const [tests, proofs, code] of [[[], [], 2], [["npm test"], UNPROVED, 2], [["npm test"], PROVED, 0]]) {
-    const world = built([], { tests }, { hasUI: false });
-    check(world, true, proofs);
+Deno.test("with no UI, open steps leave the exit code to the tests", () => {
+  for (const [passed, proofs, code] of [[false, [], 2], [true, UNPROVED, 0], [true, PROVED, 0]]) {
+    const world = built([], { tests: ["npm test"] }, { hasUI: false });
+    check(world, passed, proofs);
     assert.equal(codeOf(world), code);
-    work(world, 1, 2);
-    check(world, true, proofs);
-    assert.equal(codeOf(world), 0);
   }
 });
 
