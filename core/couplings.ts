@@ -1,5 +1,7 @@
 /** The rules that join two reducers. They keep no state: each sees the whole, and answers with outputs. */
 import { planNotices } from "./approval/wording.ts";
+import { blockDialog } from "./guard/dialog.ts";
+import { judge } from "./guard/state.ts";
 import { loopNotices } from "./loop/wording.ts";
 import { unacceptedChecks } from "./modes/consent.ts";
 import { findSubagents } from "./modes/delegation.ts";
@@ -8,7 +10,7 @@ import { modeNotice } from "./modes/wording.ts";
 import { TOOLS } from "./protocol/tools.ts";
 import { type Event, type EventOf, mistake, type Output, raise, reject, type Situation } from "./reducer.ts";
 import { rewindNotice } from "./rewind/reducer.ts";
-import { COMMANDS, loopPrefix } from "./session/commands.ts";
+import { COMMANDS, loopPrefix, reportNamed } from "./session/commands.ts";
 import { restore } from "./session/history.ts";
 import { situationOf, type State } from "./state.ts";
 import { oneLine } from "./util/text.ts";
@@ -45,17 +47,27 @@ export const COUPLINGS = {
   ],
 
   command_given: (_, { name, args }) =>
-    Object.hasOwn(COMMANDS, name) ? COMMANDS[name]!.run(args.trim()) : [mistake(`There is no command "${name}".`)],
+    Object.hasOwn(COMMANDS, name)
+      ? [...reportNamed(name, args), ...COMMANDS[name]!.run(args.trim())]
+      : [mistake(`There is no command "${name}".`)],
   user_typed(_, { id, text }, { setup }) {
     // A subagent's prompt was written by a model, so it is no word of the user's.
     const request = setup.isChild ? undefined : loopPrefix(text);
     if (!request) return [raise({ type: "words_read", id, text })];
-    return [raise(request), { type: "pass_input", id, consumed: true }];
+    return [...reportNamed("loop-run", text), raise(request), { type: "pass_input", id, consumed: true }];
   },
   turn_ended: ({ session: { waitingText: text } }) => text === undefined ? [] : [raise({ type: "text_ready", text })],
   own_tool_called(_, { id, tool }) {
     const text = `There is no tool "${oneLine(tool, 40)}".`;
     return TOOLS.some(({ name }) => name === tool) ? [] : [reject(id, text), mistake(text)];
+  },
+  // With no UI the guard opens no dialog, and the user would never learn of the step that is left for them.
+  tool_called({ guard }, { call, check }, situation) {
+    const { looping, iterationEnded, setup, mode } = situation;
+    if (!looping || iterationEnded || check || setup.hasUI || mode.on_block !== "ask") return [];
+    const verdict = judge(guard, call, situation);
+    if (verdict.type !== "block" || verdict.appeal !== "ask") return [];
+    return [raise({ type: "dialog_refused", title: blockDialog({ id: "", call }, verdict, situation).title })];
   },
 
   context_built({ approval, loops, rewind }, { id, messages }, situation) {

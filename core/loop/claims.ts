@@ -1,9 +1,11 @@
 /** When an iteration counts as a claim of "done", and what becomes of what the proofs find. */
 import { sayOf } from "../approval/plan.ts";
+import type { Site } from "../guard/rules.ts";
 import { judgeDone } from "../proof/judgement.ts";
 import type { Finding, Outcome, Proof, Say } from "../proof/proof.ts";
 import type { Effect } from "../protocol/effect.ts";
 import type { Situation } from "../reducer.ts";
+import { absolute, shortPath } from "../util/path.ts";
 import { lines } from "../util/text.ts";
 import { isStalled } from "./limits.ts";
 import { type CheckResult, type Iteration, type Loop, originOf, type Round } from "./loop.ts";
@@ -14,14 +16,36 @@ import { checksOfRun, loopOf, type LoopState } from "./state.ts";
 
 /** A turn that ended in prose is a claim if the checks have come to pass, or once nothing more is happening. */
 export function claimsDone(
-  { baseline = [], workedInDesign }: Loop,
+  { baseline = [], workedInDesign, iterations }: Loop,
   run: Underway,
   { status }: Iteration,
   { openSteps }: Situation,
 ): boolean {
   if (status !== "none") return status === "done";
   if (run.options.aim || run.evidence?.length === 0) return false;
+  // The agent may answer the reminder of open steps in prose, and its claim then stands.
+  if (iterations.at(-2)?.openSteps) return true;
   return isStalled(run) || ((workedInDesign || baseline.some(({ passed }) => !passed)) && openSteps === 0);
+}
+
+/** The steps of a loop's plan that are not ticked, counted from 1. */
+export function openStepsOf(loop: Loop, { plan }: Situation): number[] {
+  if (!plan || plan.id !== loop.plan) return [];
+  return plan.steps.map((_, i) => i + 1).filter((step) => !plan.ticked.includes(step));
+}
+
+/**
+ * The open steps that a claim is sent back for. Agents often forget to tick, so that happens once, and only to one that
+ * has ticked other steps.
+ */
+export function stepsToRecall(loop: Loop, situation: Situation): number[] {
+  const isRecalled = loop.iterations.some(({ openSteps }) => openSteps);
+  return situation.plan?.ticked.length && !isRecalled ? openStepsOf(loop, situation) : [];
+}
+
+/** The file of `--report`, as a change to it is named. */
+export function reportPaths({ report }: LoopOptions, { cwd, home, project: [root] }: Site): string[] {
+  return report === undefined ? [] : [shortPath(absolute(cwd, report.replace(/^~(?=\/)/, () => home)), root)];
 }
 
 export function findingsOf(proofs: readonly Proof[] = []): Finding[] {
@@ -47,11 +71,9 @@ export function proofRequest(
 ): Effect {
   const loop = loopOf(state, run);
   const { mayChange, keepGreen, aim } = run.options;
-  const say = {
-    mayChange,
-    keepGreen: keepGreen || aim !== undefined,
-    ...plan !== undefined && plan.id === loop.plan && sayOf(plan, setup),
-  };
+  const ofPlan = plan !== undefined && plan.id === loop.plan ? sayOf(plan, setup) : {};
+  const noWork = [...ofPlan.noWork ?? [], ...reportPaths(run.options, setup)];
+  const say = { mayChange, keepGreen: keepGreen || aim !== undefined, ...ofPlan, noWork };
   return {
     type: "prove",
     run: run.id,

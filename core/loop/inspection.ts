@@ -4,25 +4,32 @@ import { findingLine, proofLines } from "../proof/wording.ts";
 import { adding, ask, complain, type EventOf, inform, type Output, type Situation, type Step } from "../reducer.ts";
 import { lines, oneLine, someOf } from "../util/text.ts";
 import { statusOf } from "./catalogue.ts";
-import { findingsOf } from "./claims.ts";
+import { findingsOf, openStepsOf, reportPaths } from "./claims.ts";
 import { conclude } from "./ending.ts";
 import { originOf } from "./loop.ts";
-import { closingReport, headline, reportData } from "./report.ts";
+import { closingReport, headline, reportData, writeReport } from "./report.ts";
 import { inheritanceOf } from "./standing.ts";
 import { findLoop, type LoopState, noSuchLoop } from "./state.ts";
 
 const MOST_DIFF_LINES = 2000;
 const DIFF_LINES_PER_FILE = 40;
 
-export function reportGathered(state: LoopState, { loop: id, files }: EventOf<"report_gathered">): Output[] {
+export function reportGathered(
+  state: LoopState,
+  { loop: id, files }: EventOf<"report_gathered">,
+  situation: Situation,
+): Output[] {
   const loop = findLoop(state, id);
   if (!loop?.outcome) return [];
-  const { report: path } = loop.options;
-  const text = `${JSON.stringify(reportData(loop, loop.outcome, files), null, 2)}\n`;
+  const own = reportPaths(loop.options, situation.setup);
+  const remains = {
+    files: files?.filter(({ path }) => !own.includes(path)),
+    openSteps: openStepsOf(loop, situation).map((step) => ({ step, text: situation.plan!.steps[step - 1]! })),
+  };
   return [
-    { type: "print", text: closingReport(loop, loop.outcome, files) },
+    { type: "print", text: closingReport(loop, loop.outcome, remains) },
     { type: "alert", text: headline(loop, loop.outcome) },
-    ...path === undefined ? [] : [{ type: "save_file", path, text, overwrite: true } as const],
+    ...writeReport(loop.options.report, reportData(loop, loop.outcome, remains)),
   ];
 }
 

@@ -57,6 +57,11 @@ export type Iteration = Usage & {
   /** In a loop that aims at a number: that number or why there was none, and whether its files were kept. */
   readonly value?: number | string;
   readonly kept?: boolean;
+  /** There too: the files that it changed, with the first few named, and whether they have been taken back. */
+  readonly files?: { readonly count: number; readonly paths: readonly string[] };
+  readonly undone?: boolean;
+  /** It said "done", and was sent back for these steps of its plan. */
+  readonly openSteps?: readonly number[];
 };
 
 /** A saved loop with its history. It has an outcome from its first start on. */
@@ -67,14 +72,21 @@ export type Loop = {
   /** The files at the command that first started it, and the checks before any work. */
   readonly snapshot?: string;
   readonly baseline?: readonly CheckResult[];
+  /** The first number of its aim with its unit, and how many iterations came before that aim was set. */
   readonly firstValue?: number;
+  readonly unit?: string;
+  readonly aimedAfter?: number;
+  /** The files that an iteration which is not kept goes back to, and their number. */
+  readonly best?: { readonly snapshot: string; readonly value: number };
   /** The files had changed by the time that those checks ran. */
   readonly workedInDesign?: boolean;
   readonly iterations: readonly Iteration[];
   /** All that the user has typed for it, from their first words on. */
   readonly words: readonly string[];
-  /** The dialogs that were refused as nobody answered. */
+  /** What was refused as nobody answered, or as there was nobody to ask. */
   readonly refusals: readonly string[];
+  /** The user's latest rewind, and how many iterations came before it. */
+  readonly rewound?: { readonly label: string; readonly after: number };
   /** What its latest run used. */
   readonly used?: Usage;
   readonly outcome?: Outcome;

@@ -13,7 +13,6 @@ import { completeBlueprint } from "./blueprint.ts";
 import type { LoopRequest } from "./loop.ts";
 import {
   becomeChecking,
-  becomeDue,
   becomeRetrying,
   beginIteration,
   collect,
@@ -25,9 +24,9 @@ import {
   release,
   runChecks,
 } from "./moves/iterating.ts";
-import { afterProofs, goOn, judge, weighProofs } from "./moves/judging.ts";
-import { becomeReverting, end } from "./moves/leaving.ts";
-import { becomePreparing, beginLoop, leavePreparing, startLoop } from "./moves/starting.ts";
+import { afterProofs, goOn, judge, leaveMeasuring, weighProofs } from "./moves/judging.ts";
+import { becomeReverting, end, noteUndone } from "./moves/leaving.ts";
+import { becomePreparing, beginLoop, leavePreparing, startLoop, takeVetting } from "./moves/starting.ts";
 import type { Move, Triggers } from "./moves/triggers.ts";
 import { commandsOf, type LoopOptions } from "./options.ts";
 import { inProse, type Phase, type Run, type RunIn, type Underway } from "./run.ts";
@@ -46,12 +45,9 @@ const PHASES: {
   preparing: {
     request: pass,
     rest: (state) => [state, []],
-    vetted(state, run, { vetting, faults, value }, situation) {
-      if (vetting !== run.vetting) return [state, []];
-      if (faults.length > 0) return end(state, run, paused(faults.join(" ")), situation);
-      return leavePreparing(state, { ...run, vetting: undefined, first: value }, situation);
-    },
-    snapshot: (state, run, { tree }, situation) => leavePreparing(state, { ...run, tree }, situation),
+    vetted: (state, run, given, situation) =>
+      given.vetting === run.vetting ? takeVetting(state, run, given, situation) : [state, []],
+    snapshot: (state, run, { tree }, situation) => leavePreparing(state, { ...run, tree: run.tree ?? tree }, situation),
   },
 
   designing: {
@@ -105,7 +101,7 @@ const PHASES: {
         : [{ type: "loop_baseline", id: loop.id, results, value: run.first, workedInDesign }];
       return andThen(record(state, ...entries), (next) => {
         const isDone = workedInDesign && !held && !run.options.aim && results.every(({ passed }) => passed);
-        if (!isDone) return becomeDue(next, { ...run, tree: checked.after, evidence: results }, situation);
+        if (!isDone) return leaveMeasuring(next, { ...run, tree: checked.after, evidence: results }, situation);
         const counted: RunIn<"checking"> = { ...run, phase: "checking", iterations: 1 };
         return andThen(
           recordIteration(next, counted, inProse(run), situation),
@@ -152,7 +148,10 @@ const PHASES: {
     request: hold,
     rest: release,
     reverted(state, run, { tree }, situation) {
-      if (tree.snapshot) return goOn(state, { ...run, tree }, situation);
+      if (tree.snapshot) {
+        const noted: Move = run.iterations > 0 ? noteUndone(state, loopOf(state, run), situation) : [state, []];
+        return andThen(noted, (next) => goOn(next, { ...run, tree }, situation));
+      }
       return end(state, run, paused(`the files could not be put back to the best so far: ${tree.error}`), situation);
     },
   },
@@ -174,6 +173,6 @@ export function drive<Name extends keyof Triggers>(
 
 export function start(state: LoopState, request: LoopRequest, options: LoopOptions, { now, inTurn }: Situation): Move {
   const run: Run = { phase: "waiting", id: state.runs + 1, request, options, startedAt: now, tokens: 0, cost: 0 };
-  const next = { ...state, runs: run.id, run };
+  const next = { ...state, runs: run.id, run, reportFile: undefined };
   return inTurn ? [next, []] : becomePreparing(next, run);
 }

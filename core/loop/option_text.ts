@@ -54,6 +54,25 @@ export function optionNames(input: string): string[] {
   return [...input.matchAll(OPTION)].flatMap(({ groups }) => groups!.name?.toLowerCase() ?? []);
 }
 
+function valueOf(found?: RegExpExecArray | null): string {
+  return (found?.[1]?.replace(/\\(["\\])/g, "$1") ?? found?.slice(2).find((each) => each !== undefined))?.trim() ?? "";
+}
+
+/** The value of `--report`, also in a text whose other options are wrong. */
+export function reportIn(input: string): string | undefined {
+  const pattern = new RegExp(OPTION);
+  let report;
+  for (let match = pattern.exec(input); match; match = pattern.exec(input)) {
+    const name = match.groups!.name?.toLowerCase() ?? "";
+    if (!Object.hasOwn(OPTIONS, name) || !OPTIONS[name]!.expected) continue;
+    VALUE.lastIndex = pattern.lastIndex;
+    const found = VALUE.exec(input);
+    if (found) pattern.lastIndex = VALUE.lastIndex;
+    if (name === "report") report = valueOf(found) || undefined;
+  }
+  return report;
+}
+
 /** `flags` are further options without a value, such as `loop`. */
 export function parseOptions(input: string, flags: readonly string[] = []): ParsedOptions {
   const known = [...Object.keys(OPTIONS), ...flags];
@@ -81,9 +100,7 @@ export function parseOptions(input: string, flags: readonly string[] = []): Pars
     const expected = OPTIONS[name]?.expected;
     if (!expected && input[at] === "=") return { error: `--${name} takes no value.` };
     const found = expected ? VALUE.exec(input) : undefined;
-    const value = (found?.[1]?.replace(/\\(["\\])/g, "$1") ?? found?.slice(2).find((each) =>
-      each !== undefined
-    ))?.trim() ?? "";
+    const value = valueOf(found);
     if (expected && value === "") return { error: `--${name} needs a value, on the same line: ${expected}.` };
     if (found) at = pattern.lastIndex = VALUE.lastIndex;
     const next = flags.includes(name) ? options : withOption(options, name, value);

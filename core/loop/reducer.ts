@@ -9,6 +9,7 @@ import { reviewProof } from "../proof/review.ts";
 import {
   adding,
   andThen,
+  complain,
   type Event,
   type EventOf,
   type Handlers,
@@ -30,6 +31,7 @@ import { budgetSpent, timeSpent } from "./limits.ts";
 import { checkpointText, type Usage } from "./loop.ts";
 import { drive } from "./machine.ts";
 import { end, reachLimit } from "./moves/leaving.ts";
+import { refusalData, writeReport } from "./report.ts";
 import { refusal, requested } from "./request.ts";
 import { loopIdOf, type Run, type RunBase, withBase } from "./run.ts";
 import { checksOfRun, findLoop, INITIAL_LOOPS, type LoopState, record, replayLoops } from "./state.ts";
@@ -38,7 +40,14 @@ import { autoStartAnswered, loopTool, vetted } from "./tool.ts";
 export const LOOPS = {
   restored: ({ runs, vettings }, { entries }) => [replayLoops({ ...INITIAL_LOOPS, runs, vettings }, entries), []],
   loop_requested: (state, { request }, situation) => requested(state, request, situation),
-  loop_refused: (state, { reason }) => [state, refusal(reason)],
+  loop_refused: ({ reportFile, ...state }, { reason }) => [state, [
+    complain(reason),
+    raise({ type: "outcome_reached", subject: "a refusal", code: FAILED }),
+    ...writeReport(reportFile, refusalData(reason)),
+  ]],
+  command_given: (state) => [{ ...state, reportFile: undefined }, []],
+  report_named: (state, { path }) => [{ ...state, reportFile: path }, []],
+  rewind_finished: (state, { to, undo }) => [replayLoops(state, [{ type: "rewind", undo, label: to.label }]), []],
   blueprint_loaded: (
     state,
     { request },
@@ -46,7 +55,7 @@ export const LOOPS = {
   loops_asked: (state, { what, args }) => [state, askAbout(state, what, args)],
   diff_asked: (state, { args }, situation) => [state, [askForDiff(args, situation)]],
   accept_asked: (state, { args }, situation) => [state, [askToAccept(state, args, situation)]],
-  report_gathered: (state, input) => [state, reportGathered(state, input)],
+  report_gathered: (state, input, situation) => [state, reportGathered(state, input, situation)],
   diff_read: (state, input, situation) => [state, diffRead(state, input, situation)],
   loop_accepted: accepted,
 
@@ -80,6 +89,7 @@ export const LOOPS = {
   user_typed({ run, ...state }, { text }) {
     const next = {
       ...state,
+      reportFile: undefined,
       requestsLeft: run?.phase === "closing" ? 0 : undefined,
       run: run && withBase(run, { steered: true }),
     };

@@ -2,12 +2,16 @@
 import { adviceOn } from "../proof/judgement.ts";
 import { EXIT_CODES, type Outcome } from "../proof/proof.ts";
 import { checkLine, findingLine, OUTCOME_NAMES, proofLines } from "../proof/wording.ts";
+import type { Effect } from "../protocol/effect.ts";
+import { FAILED } from "../session/exit_code.ts";
 import type { ChangedLines } from "../snapshots/snapshot.ts";
 import { formatCost, formatTime, formatTokens } from "../util/format.ts";
-import { counted, lines, oneLine, someOf } from "../util/text.ts";
+import { counted, lines, listed, oneLine, someOf } from "../util/text.ts";
+import { beats, bestIteration } from "./aim.ts";
 import { findingsOf } from "./claims.ts";
 import type { CheckResult, Iteration, Loop } from "./loop.ts";
 
+const VERSION = 1;
 const MOST_ROWS = 40;
 const MOST_FILES = 30;
 
@@ -39,6 +43,26 @@ export function iterationLine({ id, iterations }: Loop): string {
     oneLine(progress, 80),
   ];
   return `Loop ${id}, iteration ${iterations.length}: ${parts.filter(Boolean).join(" · ")}`;
+}
+
+export function undoneLine({ files }: Iteration, n: number): string {
+  const more = files && files.count > 12 ? ` and ${files.count - 12} more` : "";
+  const which = files ? `: ${files.paths.slice(0, 12).map((path) => oneLine(path, 200)).join(", ")}${more}` : "";
+  return `Iteration ${n} was not kept, and its files went back${which}. Once the loop has ended, /loop-rewind ${n} restores them.`;
+}
+
+/** Each file that was taken back, with its iterations. Those that the agent tried most often come last. */
+function undoneRows({ iterations }: Loop): string[] {
+  const byFile = new Map<string, string[]>();
+  for (const [i, { undone, files }] of iterations.entries()) {
+    const unnamed = !files ? ["every changed file"] : files.count > files.paths.length ? ["further files"] : [];
+    for (const path of undone ? [...files?.paths ?? [], ...unnamed] : []) {
+      byFile.set(path, [...byFile.get(path) ?? [], String(i + 1)]);
+    }
+  }
+  return [...byFile].sort(([, a], [, b]) => a.length - b.length).map(([path, ns]) =>
+    `  ${oneLine(path, 200)}  (iteration${ns.length > 1 ? "s" : ""} ${listed(ns, 8)})`
+  );
 }
 
 /** The last `most` iterations, with their progress cut to fit the width, and under each the tests that failed. */
@@ -100,19 +124,26 @@ function currentResults(
 }
 
 function nextSteps(loop: Loop, { kind, proofs }: Outcome, hasChanges: boolean): string[] {
-  const best = loop.iterations.findLastIndex(({ kept }) => kept) + 1;
+  const best = bestIteration(loop);
+  const isLeft = best &&
+    ((kind === "paused" && best.n < loop.iterations.length) ||
+      (loop.best && beats(loop.options.aim!, best.value, loop.best.value)));
   return [
     ...kind === "paused" ? [`/loop-start ${loop.id} resumes it.`] : [],
-    ...kind === "paused" && best > 0 && best < loop.iterations.length
-      ? [`/loop-rewind ${best} goes back to the best files.`]
-      : [],
+    ...isLeft ? [`/loop-rewind ${best.n} goes back to the best files, whose number was ${best.value}.`] : [],
     ...kind === "review" ? [`/loop-accept shows each finding with its diff, and lets you accept them.`] : [],
     ...loop.options.aim ? [] : adviceOn(proofs),
     ...hasChanges ? ["/loop-diff shows the changes, and /loop-rewind takes them back."] : [],
   ];
 }
 
-export function closingReport(loop: Loop, outcome: Outcome, files: readonly ChangedLines[] | undefined): string {
+/** What a report has besides the loop's own record: the changed files, and the steps of its plan that are not ticked. */
+export type Remains = {
+  readonly files?: readonly ChangedLines[];
+  readonly openSteps: readonly { readonly step: number; readonly text: string }[];
+};
+
+export function closingReport(loop: Loop, outcome: Outcome, { files, openSteps }: Remains): string {
   const { iterations, refusals } = loop;
   const results = currentResults(loop, outcome);
   const summary = iterations.findLast(({ progress }) => progress !== "");
@@ -132,9 +163,16 @@ export function closingReport(loop: Loop, outcome: Outcome, files: readonly Chan
       (loop.baseline?.length && !loop.options.aim ? ["The checks have not run on the files as they are now."] : []),
     ...proofLines(outcome.proofs),
     ...someOf(outcome.notes.map((note) => `! ${oneLine(note, 300)}`), 30),
+    ...section(
+      "Steps of the plan that are not ticked:",
+      outcome.kind === "paused"
+        ? []
+        : someOf(openSteps.map(({ step, text }) => `  ${step}. ${oneLine(text, 200)}`), 20),
+    ),
     ...section("Not kept, for what the proofs found:", someOf(undone, 10)),
     ...section(undefined, iterations.length > 0 ? historyTable(loop, 77, MOST_ROWS) : []),
     ...section(`${counted(fileRows.length, "file")} changed:`, someOf(fileRows, MOST_FILES)),
+    ...section("Taken back (/loop-rewind <iteration> restores them):", someOf(undoneRows(loop), MOST_FILES)),
     ...section("Refused, as nobody answered:", someOf(refusals.map((text) => `  ${text}`), 20)),
     ...section(
       `The agent's last summary (iteration ${iterations.indexOf(summary!) + 1}):`,
@@ -145,10 +183,10 @@ export function closingReport(loop: Loop, outcome: Outcome, files: readonly Chan
 }
 
 /** What `--report` writes. Fields are only ever added under one version. */
-export function reportData(loop: Loop, outcome: Outcome, files: readonly ChangedLines[] | undefined): object {
+export function reportData(loop: Loop, outcome: Outcome, { files, openSteps }: Remains): object {
   const { id, blueprint, options, baseline, firstValue, iterations, refusals, used } = loop;
   return {
-    version: 1,
+    version: VERSION,
     loop: id,
     objective: blueprint.objective,
     outcome: outcome.kind,
@@ -159,6 +197,7 @@ export function reportData(loop: Loop, outcome: Outcome, files: readonly Changed
     notes: outcome.notes,
     files: files ?? null,
     summary: iterations.findLast(({ progress }) => progress !== "")?.progress ?? "",
+    openSteps,
     refused: refusals,
     used,
     options,
@@ -166,4 +205,14 @@ export function reportData(loop: Loop, outcome: Outcome, files: readonly Changed
     iterations,
     next: nextSteps(loop, outcome, (files ?? []).length > 0),
   };
+}
+
+export function refusalData(reason: string): object {
+  return { version: VERSION, outcome: "not started", reason, exitCode: FAILED };
+}
+
+export function writeReport(path: string | undefined, data: object): Effect[] {
+  return path === undefined
+    ? []
+    : [{ type: "save_file", path, text: `${JSON.stringify(data, null, 2)}\n`, overwrite: true }];
 }

@@ -1,30 +1,19 @@
 /** What stands between the user's request and a run. */
+import type { Plan } from "../approval/plan.ts";
 import { unacceptedChecks } from "../modes/consent.ts";
 import { isReadOnly, isWorking } from "../modes/mode.ts";
 import type { Signal } from "../protocol/signal.ts";
-import {
-  adding,
-  APPROVE,
-  ask,
-  complain,
-  inform,
-  type Output,
-  raise,
-  type Situation,
-  type Step,
-  warn,
-} from "../reducer.ts";
-import { FAILED } from "../session/exit_code.ts";
+import { adding, APPROVE, ask, inform, type Output, raise, type Situation, type Step, warn } from "../reducer.ts";
 import type { Setup } from "../session/setup.ts";
 import { maxOf } from "./limits.ts";
-import type { LoopRequest } from "./loop.ts";
+import type { Loop, LoopRequest } from "./loop.ts";
 import { start } from "./machine.ts";
 import { mergeOptions } from "./options.ts";
 import { blueprintFor, findLoop, type LoopState, noSuchLoop } from "./state.ts";
 import { echo } from "./widget.ts";
 
 export function refusal(reason: string): Output[] {
-  return [complain(reason), raise({ type: "outcome_reached", subject: "a refusal", code: FAILED })];
+  return [raise({ type: "loop_refused", reason })];
 }
 
 /** Why no loop can start now, whatever it is. */
@@ -32,6 +21,14 @@ export function obstacle({ run }: LoopState, setup: Setup): string | undefined {
   if (setup.isChild) return "A subagent cannot run loops.";
   if (setup.noLoops) return setup.noLoops;
   return run && "A loop is already under way. Pause it with /loop-stop first.";
+}
+
+const REVISED = "The plan has been revised since this loop began. The loop runs any new tests beside its old ones. " +
+  "For a loop of the revised plan alone, use /build --loop.";
+
+/** The approved plan, if it revises the one that the loop was made from. A revision keeps the plan's baseline. */
+function revisionOf({ plan: id, origin }: Loop, { plan }: Situation): Plan | undefined {
+  return origin !== undefined && plan?.baseline === origin && plan.id !== id ? plan : undefined;
 }
 
 export function requested(state: LoopState, given: LoopRequest, situation: Situation): Step<LoopState> {
@@ -46,7 +43,14 @@ export function requested(state: LoopState, given: LoopRequest, situation: Situa
   }
 
   const own = loop ? mergeOptions(loop.options, request.options) : request.options;
-  const options = { ...own, projectChecks: situation.config.checks };
+  const revised = loop && revisionOf(loop, situation);
+  const added = revised?.tests.filter((test) =>
+    !loop!.blueprint.verification.includes(test) && !own.checks.includes(test)
+  );
+  const options = {
+    ...added ? mergeOptions(own, { checks: added, fromFile: added }) : own,
+    projectChecks: situation.config.checks,
+  };
   const blueprint = blueprintFor(state, request);
   const objective = "objective" in request ? request.objective : blueprint!.objective;
   const { max = 0 } = request.options;
@@ -63,6 +67,7 @@ export function requested(state: LoopState, given: LoopRequest, situation: Situa
   return adding(
     start(state, request, options, situation),
     ...cut,
+    ...revised ? [warn(REVISED)] : [],
     said,
     ...unacceptedChecks(situation.config, situation.setup),
   );

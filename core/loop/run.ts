@@ -18,8 +18,9 @@ export type RunBase = {
   readonly cost: number;
   /** The files at its start, and then after each round of checks. */
   readonly tree?: TreeState;
-  /** The number that it aims to beat. */
+  /** The number that it aims to beat, and the unit in which it counts. */
   readonly first?: number;
+  readonly unit?: string;
   /** The agent's latest text. */
   readonly saying?: string;
   /** The user has typed something that the model has not seen yet. */
@@ -80,9 +81,9 @@ export type Phase = Run["phase"];
 export type RunIn<P extends Phase> = Extract<Run, { phase: P }>;
 
 export function baseOf(
-  { id, request, options, startedAt, tokens, cost, tree, first, saying, steered, failures }: RunBase,
+  { id, request, options, startedAt, tokens, cost, tree, first, unit, saying, steered, failures }: RunBase,
 ): RunBase {
-  return { id, request, options, startedAt, tokens, cost, tree, first, saying, steered, failures };
+  return { id, request, options, startedAt, tokens, cost, tree, first, unit, saying, steered, failures };
 }
 
 /** The run without what belongs to its phase. */
@@ -130,14 +131,21 @@ export function changedNothing({ tree, results, evidence = [] }: RunIn<"checking
     results.every(({ summary }, i) => summary === evidence[i]?.summary);
 }
 
-/** A run that aims at a number begins with the present files as its best. They may be what an earlier run kept. */
+/**
+ * A run that aims at a number begins with the present files as its best, so that it never takes back what the user did
+ * in a pause. They may be what an earlier run kept. The number to beat stays the loop's first.
+ */
 export function startingBest(
-  { iterations, firstValue }: Loop,
-  { first, tree }: RunBase,
+  { iterations, firstValue, aimedAfter }: Loop,
+  { first: present, tree }: RunBase,
 ): Pick<Underway, "best" | "first"> {
-  if (first === undefined) return {};
+  if (present === undefined) return {};
   const snapshot = tree!.snapshot!;
-  const { value, results, proofs } = iterations.findLast((each) => each.kept && each.snapshot === snapshot) ?? {};
-  if (typeof value !== "number" || !results || !proofs) return { best: { value: first, snapshot } };
-  return { first: firstValue ?? first, best: { value, snapshot, proved: { results, proofs } } };
+  const { value, results, proofs } =
+    iterations.slice(aimedAfter).findLast((each) => each.kept && each.snapshot === snapshot) ?? {};
+  const isProved = typeof value === "number" && results && proofs;
+  return {
+    first: firstValue ?? present,
+    best: isProved ? { value, snapshot, proved: { results, proofs } } : { value: present, snapshot },
+  };
 }

@@ -2,6 +2,7 @@
 import { type Outcome, paused } from "../proof/proof.ts";
 import type { Entry } from "../protocol/entry.ts";
 import { andThen, type Step, store } from "../reducer.ts";
+import { hasSameAim } from "./aim.ts";
 import { type Blueprint, type Check, checksOf, type Iteration, type Loop, type LoopRequest } from "./loop.ts";
 import { type LoopOptions, NO_OPTIONS } from "./options.ts";
 import type { Run, Underway } from "./run.ts";
@@ -28,6 +29,8 @@ export type LoopState = {
   readonly requestsLeft?: number;
   /** The loop whose report is printed when the agent rests. */
   readonly reportDue?: number;
+  /** The `--report` of the user's latest command, which must not keep an older result if no loop starts. */
+  readonly reportFile?: string;
   /** A design that has not been saved yet, as the agent may first have to ask: its options, the files before it, the user's words, and the dialogs that nobody answered. */
   readonly unsaved?: {
     readonly run: number;
@@ -46,6 +49,14 @@ export const INTERRUPTED: Outcome = paused("the session was interrupted");
 const MOST_REFUSALS = 100;
 
 type Draft = { -readonly [Key in keyof Loop]: Key extends "iterations" ? Iteration[] : Loop[Key] };
+
+/** Numbers of another aim do not compare, so a run with a new one starts afresh. */
+function setAim(loop: Draft, { options, snapshot, value, unit }: Extract<Entry, { type: "loop_start" }>): void {
+  if (!options.aim) return;
+  if (!hasSameAim(loop, options)) [loop.firstValue, loop.aimedAfter] = [undefined, loop.iterations.length];
+  if (!snapshot || value === undefined) return;
+  [loop.firstValue, loop.unit, loop.best] = [loop.firstValue ?? value, unit, { snapshot, value }];
+}
 
 export function replayLoops(state: LoopState, entries: readonly Entry[]): LoopState {
   const loops = new Map(state.loops.map((loop) => [loop.id, loop]));
@@ -66,10 +77,16 @@ export function replayLoops(state: LoopState, entries: readonly Entry[]): LoopSt
       loops.set(latest = id, { id, blueprint, options, snapshot, plan, origin, words, refusals: [], iterations: [] });
       continue;
     }
+    if (entry.type === "rewind") {
+      for (const { id, iterations } of loops.values()) {
+        if (iterations.length > 0) draft(id)!.rewound = { label: entry.label, after: iterations.length };
+      }
+    }
     const loop = "id" in entry && !entry.type.startsWith("plan") ? draft(entry.id) : undefined;
     if (!loop) continue;
     if (entry.type === "loop_start") {
       if (!loop.baseline && loop.iterations.length === 0) loop.snapshot ??= entry.snapshot;
+      setAim(loop, entry);
       [latest, loop.options, loop.outcome] = [entry.id, entry.options, INTERRUPTED];
     } else if (entry.type === "loop_baseline") {
       [loop.baseline, loop.firstValue, loop.workedInDesign] = [entry.results, entry.value, entry.workedInDesign];
@@ -78,6 +95,8 @@ export function replayLoops(state: LoopState, entries: readonly Entry[]): LoopSt
       loop.refusals = [...new Set([...loop.refusals, entry.text])].slice(-MOST_REFUSALS);
     } else if (entry.type === "iteration") {
       loop.iterations[Math.min(Math.max(entry.n - 1, 0), loop.iterations.length)] = entry.iteration;
+      const { kept, snapshot, value } = entry.iteration;
+      if (kept && snapshot && typeof value === "number") loop.best = { snapshot, value };
     } else if (entry.type === "loop_end") [loop.outcome, loop.used] = [entry.outcome, entry.used];
   }
   return { ...state, loops: [...loops.values()], latest };

@@ -2,7 +2,7 @@
 import { LOOP_INSTRUCTIONS } from "../modes/builtin.ts";
 import type { Notice, Notices } from "../notices/notice.ts";
 import { checkLine, findingLine } from "../proof/wording.ts";
-import { clip, digest, fenced, lines, oneLine, someOf } from "../util/text.ts";
+import { clip, digest, fenced, lines, listed, oneLine, someOf } from "../util/text.ts";
 import { findingsOf } from "./claims.ts";
 import { maxOf } from "./limits.ts";
 import { type CheckResult, checksOf, type Iteration, type Loop } from "./loop.ts";
@@ -46,6 +46,10 @@ function nextTask({ iterations, blueprint, options }: Loop): string {
       `${mend}. If a change is right and needed, say "blocked" and why.`,
     );
   }
+  if (last.openSteps) {
+    return `These steps of the plan are not ticked: ${listed(last.openSteps.map(String))}. Do any that is not done, ` +
+      'tick each with the plan tool, and say "done" again. If one should be left out, say why.';
+  }
   if (last.status === "none") return "You made no checkpoint. Carry on, and end with a loop_designer checkpoint.";
   if (last.status === "done" && last.results?.some(({ passed }) => !passed)) {
     return "You reported done, but a check fails. Find the cause and fix it.";
@@ -81,7 +85,7 @@ function field(title: string, text: string): string | false {
   return text !== "" && `${title}: ${text}`;
 }
 
-function briefing({ id, blueprint, options, iterations, words, baseline }: Loop, { best }: Underway): string {
+function briefing({ id, blueprint, options, iterations, words, baseline, rewound }: Loop, { best }: Underway): string {
   const numbered = iterations.map((iteration, i) => ({ ...iteration, n: i + 1 })).filter(({ progress }) =>
     progress !== ""
   ).slice(-HISTORY_COUNT);
@@ -108,6 +112,9 @@ function briefing({ id, blueprint, options, iterations, words, baseline }: Loop,
         "It is kept only if the checks pass and the number is the best so far; otherwise the files go back.",
     !aim && !keepGreen && !!isGreen && "The checks pass already, so add a test that fails without your change.",
     bullets("Checkpoints so far", history),
+    // A fresh iteration has the checkpoints, but not the notice of the rewind that took their work back.
+    options.fresh && rewound &&
+      `After iteration ${rewound.after}, the user put the files back to ${rewound.label}, so work up to there may be gone.`,
     PROTOCOL,
   );
 }

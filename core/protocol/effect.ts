@@ -3,7 +3,7 @@ import type { BuildOptions, Plan } from "../approval/plan.ts";
 import type { Grant, Rules, Verdict } from "../guard/rules.ts";
 import type { Check, Round } from "../loop/loop.ts";
 import type { LoopOptions } from "../loop/options.ts";
-import type { Inheritance } from "../loop/standing.ts";
+import type { Inheritance, Stretch } from "../loop/standing.ts";
 import type { Mode, ModelChoice, Source } from "../modes/mode.ts";
 import type { Say } from "../proof/proof.ts";
 import type { Brief } from "../proof/review.ts";
@@ -208,9 +208,27 @@ export type WorkspaceEffect =
     readonly say: Say;
   }
   /** The command of an `aim` is run too, for the number before any work. */
-  | Round & { readonly type: "vet_checks"; readonly vetting: number; readonly aim?: Check }
+  | Round & {
+    readonly type: "vet_checks";
+    readonly vetting: number;
+    readonly aim?: Check;
+    /** The unit to give that number in, if it is not to be the one that is printed. */
+    readonly unit?: string;
+    /** These changes are taken back before that, in the files that nobody has changed since. */
+    readonly unfinished?: Stretch;
+    /** A file that must be writable. */
+    readonly report?: string;
+  }
   /** `point` is what the snapshot after the checks stands for. */
-  | Round & { readonly type: "run_checks"; readonly run: number; readonly point?: Point; readonly aim?: Check }
+  | Round & {
+    readonly type: "run_checks";
+    readonly run: number;
+    readonly point?: Point;
+    readonly aim?: Check;
+    readonly unit?: string;
+    /** The snapshot from which the answer lists the changed files. */
+    readonly since?: string;
+  }
   /** Ends the checks, the proofs and the reviewer. */
   | { readonly type: "cancel_checks" }
   | Round & {

@@ -72,7 +72,15 @@ export type Entry =
     readonly origin?: string;
     readonly words?: readonly string[];
   }
-  | { readonly type: "loop_start"; readonly id: number; readonly options: LoopOptions; readonly snapshot?: string }
+  | {
+    readonly type: "loop_start";
+    readonly id: number;
+    readonly options: LoopOptions;
+    readonly snapshot?: string;
+    /** The number of those files, in a loop that aims at one. */
+    readonly value?: number;
+    readonly unit?: string;
+  }
   | {
     readonly type: "loop_baseline";
     readonly id: number;
@@ -135,7 +143,16 @@ const ITERATION = object(
     tokens: NUMBER,
     cost: NUMBER,
   },
-  { results: RESULTS, snapshot: STRING, proofs: listOf(PROOF), value: {} as Schema<number | string>, kept: BOOLEAN },
+  {
+    results: RESULTS,
+    snapshot: STRING,
+    proofs: listOf(PROOF),
+    value: {} as Schema<number | string>,
+    kept: BOOLEAN,
+    files: object({ count: INTEGER, paths: STRINGS }),
+    undone: BOOLEAN,
+    openSteps: listOf(INTEGER),
+  },
 );
 
 /** The compiler holds each schema to its entry, so a type cannot change without the stored format being looked at. */
@@ -168,7 +185,7 @@ const SCHEMAS: { readonly [Type in Entry["type"]]: Schema<Omit<Extract<Entry, { 
     origin: STRING,
     words: STRINGS,
   }),
-  loop_start: object({ id: INTEGER, options: OPTIONS }, { snapshot: STRING }),
+  loop_start: object({ id: INTEGER, options: OPTIONS }, { snapshot: STRING, value: NUMBER, unit: STRING }),
   loop_baseline: object({ id: INTEGER, results: RESULTS }, { value: NUMBER, workedInDesign: BOOLEAN }),
   loop_words: object({ id: INTEGER, text: STRING }),
   loop_refusal: object({ id: INTEGER, text: STRING }),

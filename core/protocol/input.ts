@@ -165,7 +165,14 @@ export type Answer =
     readonly type: "checks_vetted";
     readonly vetting: number;
     readonly faults: readonly string[];
+    /** The number that the loop aims at, its unit, and the line that it was read from. */
     readonly value?: number;
+    readonly unit?: string;
+    readonly line?: string;
+    /** The unfinished changes that were taken back, and the files after that. */
+    readonly undone?: { readonly paths: readonly string[]; readonly tree: TreeState };
+    /** Why the report could not be written. */
+    readonly reportFault?: string;
   }
   | { readonly type: "check_finished"; readonly run: number; readonly result: CheckResult }
   | {
@@ -175,6 +182,7 @@ export type Answer =
     readonly after: TreeState;
     /** The number that the loop aims at, or why there is none. */
     readonly value?: number | string;
+    readonly changed?: readonly string[];
   }
   | { readonly type: "checks_failed"; readonly run: number; readonly error: string }
   | { readonly type: "proofs_finished"; readonly run: number; readonly proofs: readonly Proof[] }

@@ -158,6 +158,8 @@ export type LoopSignal =
   | { readonly type: "loop_requested"; readonly request: LoopRequest }
   /** The user agreed to go to the working mode for this loop. */
   | { readonly type: "loop_switch_confirmed"; readonly request: LoopRequest; readonly approves?: number }
+  /** The command that is being handled gives this file for `--report`, whatever else may be wrong with it. */
+  | { readonly type: "report_named"; readonly path: string }
   | { readonly type: "loop_refused"; readonly reason: string }
   | { readonly type: "auto_start_answered"; readonly id: string; readonly loop: number; readonly granted: boolean }
   /** The loop that builds this plan has ended. */

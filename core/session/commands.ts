@@ -1,6 +1,6 @@
 /** The slash commands and the loop prefixes: their names, and what each one's text comes to. */
 import type { LoopRequest } from "../loop/loop.ts";
-import { optionNames, type ParsedOptions, parseOptions } from "../loop/option_text.ts";
+import { optionNames, type ParsedOptions, parseOptions, reportIn } from "../loop/option_text.ts";
 import { NO_OPTIONS } from "../loop/options.ts";
 import { draftPrompt } from "../loop/wording.ts";
 import type { Config } from "../modes/mode.ts";
@@ -164,6 +164,13 @@ export function loopPrefix(text: string): Signal | undefined {
   const match = /^\s*(?:loop(!?) ?:|#loop(!?):?(?=\s|$)|\/(design|run)-loop(?=\s|$))/i.exec(text);
   if (!match) return undefined;
   return designing(match[1] || match[2] || match[3] === "run" ? "run" : "design", text.slice(match[0].length).trim());
+}
+
+/** The signal for the `--report` of a command that is to run a loop. */
+export function reportNamed(name: string, args: string): Output[] {
+  const runs = name === "loop-run" || name === "loop-start" || (name === "build" && optionNames(args).includes("loop"));
+  const path = runs ? reportIn(args) : undefined;
+  return path === undefined ? [] : [raise({ type: "report_named", path })];
 }
 
 /** What `/mode` can be followed by. */

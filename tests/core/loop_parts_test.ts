@@ -1,9 +1,10 @@
 /** The parts of a loop that need no session: waits, numbers, limits, and what a check comes to. */
 import assert from "node:assert/strict";
-import { beats, median, numberOf } from "../../core/loop/aim.ts";
+import { beats, median } from "../../core/loop/aim.ts";
 import { blockedResult, checkFault, checkResult, programsNeeded } from "../../core/loop/check.ts";
 import { withUsersChanges } from "../../core/loop/claims.ts";
 import { maxOf } from "../../core/loop/limits.ts";
+import { readingOf, valueIn } from "../../core/loop/reading.ts";
 import { retryTime } from "../../core/loop/retry.ts";
 import { echo } from "../../core/loop/widget.ts";
 import { pathMatcher } from "../../core/proof/sides.ts";
@@ -51,7 +52,26 @@ Deno.test("retryTime waits for what passes, as long as the provider says and the
 });
 
 Deno.test("an aim's number is the last that its command prints, and only a better one beats the best", () => {
-  const number = (output, more) => numberOf("size", { status: 0, output, ...more });
+  const read = (output, more) => readingOf("size", { status: 0, output, ...more });
+  const number = (output, more) => read(output, more).value ?? read(output, more);
+  for (
+    const [output, value, unit] of [
+      ["real\t0m1.234s", 1.234, "s"],
+      ["took 1m30s", 90, "s"],
+      ["1h 2m", 3720, "s"],
+      ["0:01.25elapsed", 1.25, "s"],
+      ["1234 dist/main-3f2a.js", 1234],
+      ["1234 dist/2/app2-3.js 3f2a.css 9-lives 1_b", 1234],
+      ["score=0.91 (v2).", 0.91],
+      ["p95: 12ms", 12, "ms"],
+      ["4.0K\tdist", 4, "K"],
+      ["120fps", 120],
+      ["12/15 pass", 15],
+      ["total:85%.", 85],
+    ]
+  ) assert.deepEqual(read(`7 before\n${output}\nbye`), { value, unit, line: output.replace("\t", " ") });
+  const pairs = [["1.5M", "K"], ["1.2 MB", "kB"], ["980ms", "s"], ["2K", undefined], ["980", "KB"], ["3s", "K"]];
+  assert.deepEqual(pairs.map(([output, unit]) => valueIn(read(output), unit)), [1536, 1200, 0.98, 2048, 0.98, 3]);
   assert.deepEqual(["3 files, 1,024.5 kB\n", "v1.2.3 took -2e3ms", "\x1b[32m.5\x1b[0m"].map((text) => number(text)), [
     1024.5,
     -2000,

@@ -174,6 +174,8 @@ Deno.test("a loop that is done closes its plan, and the report says so if steps 
   const world = planLoop();
   world.tool("plan", { action: "step", step: 1 });
   world.checkpoint("done", true, "t1");
+  world.request();
+  world.checkpoint("done", true, "t1");
   world.prove();
   world.finish();
   assert.match(check(world, true), /Steps left open:\n {2}2\. .*\nIts loop is done, so the plan is closed\.$/);

@@ -122,7 +122,11 @@ export function becomeChecking(
 
 export function runChecks(state: LoopState, run: RunIn<"measuring" | "checking">): Move {
   const { id, iterations } = loopOf(state, run);
-  const after = run.phase === "checking" &&
-    { point: iterationPoint(id, iterations.length, iterations.at(-1)!.progress), aim: aimOf(run.options) };
+  const after = run.phase === "checking" && {
+    point: iterationPoint(id, iterations.length, iterations.at(-1)!.progress),
+    aim: aimOf(run.options),
+    unit: run.unit,
+    since: run.best?.snapshot,
+  };
   return [{ ...state, run }, [{ type: "run_checks", run: run.id, ...roundOf(state, run), ...after }]];
 }

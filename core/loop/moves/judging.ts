@@ -2,28 +2,37 @@
 import { paused, type Proof, proof, unproved } from "../../proof/proof.ts";
 import { reviewProof } from "../../proof/review.ts";
 import { andThen, inform, type Situation } from "../../reducer.ts";
-import { beats, withNumberAsControl } from "../aim.ts";
-import { claimsDone, findingsOf, hasNewFindings, outcomeOf, proofRequest, reviewRequest } from "../claims.ts";
+import { beats, filesOf, shortfall, withNumberAsControl } from "../aim.ts";
+import {
+  claimsDone,
+  findingsOf,
+  hasNewFindings,
+  outcomeOf,
+  proofRequest,
+  reviewRequest,
+  stepsToRecall,
+} from "../claims.ts";
 import { budgetSpent, reasonToPause } from "../limits.ts";
 import { originOf } from "../loop.ts";
 import { iterationLine } from "../report.ts";
 import { changedNothing, iterationSoFar, type Run, type RunIn, underway } from "../run.ts";
 import { loopOf, type LoopState } from "../state.ts";
 import { amendIteration, becomeDue } from "./iterating.ts";
-import { becomeReverting, end } from "./leaving.ts";
+import { becomeReverting, end, revertAfterProofs } from "./leaving.ts";
 import type { Judging, Move, Triggers } from "./triggers.ts";
 
 /** What follows from an iteration's checks. */
 export function judge(
   state: LoopState,
   checking: RunIn<"checking">,
-  { before, after, value }: Triggers["checked"],
+  { before, after, value, changed }: Triggers["checked"],
   situation: Situation,
 ): Move {
   const { results, best, options } = checking;
   const stalls = changedNothing(checking, before) ? checking.stalls + 1 : 0;
   const { time } = iterationSoFar(checking, situation.now);
-  const amended = amendIteration(state, checking, { time, results, snapshot: after.snapshot, value });
+  const files = changed && filesOf(changed);
+  const amended = amendIteration(state, checking, { time, results, snapshot: after.snapshot, value, files });
   return andThen(amended, (next) => {
     const loop = loopOf(next, checking);
     const iteration = loop.iterations.at(-1)!;
@@ -38,6 +47,10 @@ export function judge(
           ? becomeProving(next, run, situation)
           : becomeReverting(next, run);
       }
+      const openSteps = claimed && !run.pause ? stepsToRecall(loop, situation) : [];
+      if (openSteps.length > 0) {
+        return andThen(amendIteration(next, run, { openSteps }), (more) => becomeDue(more, run, situation));
+      }
       // A loop that ends with passing checks is proved even unclaimed, so that no finding goes unseen.
       if (claimed || (run.pause && passes && results.length > 0 && after.snapshot !== originOf(loop))) {
         return becomeProving(next, run, situation);
@@ -45,6 +58,13 @@ export function judge(
       return goOn(next, run, situation);
     });
   });
+}
+
+/** A resumed loop may find better files than its first that no iteration left so. They count once they are proved. */
+export function leaveMeasuring(state: LoopState, run: RunIn<"measuring">, situation: Situation): Move {
+  const { best, first, options, results } = run;
+  const isBetter = best && !best.proved && beats(options.aim!, best.value, first!);
+  return (isBetter && results.every(({ passed }) => passed) ? becomeProving : becomeDue)(state, run, situation);
 }
 
 function becomeProving(state: LoopState, checked: Judging, situation: Situation): Move {
@@ -71,9 +91,12 @@ export function weighProofs(
   if (!best) return afterProofs(state, run, proofs, situation);
   // An iteration that gamed the checks or the number, or that changed nothing, is not kept.
   const kept = proofs.every(({ verdict }) => verdict !== "fail");
+  if (run.iterations === 0) {
+    return becomeDue(state, kept ? { ...run, best: { ...best, proved: { results, proofs } } } : run, situation);
+  }
   const { value } = loopOf(state, run).iterations.at(-1)!;
   return andThen(amendIteration(state, run, { proofs, kept }), (next) => {
-    if (!kept) return becomeReverting(next, run);
+    if (!kept) return revertAfterProofs(next, run);
     return goOn(next, {
       ...run,
       best: { value: value as number, snapshot: tree!.snapshot!, proved: { results, proofs } },
@@ -102,10 +125,10 @@ export function afterProofs(state: LoopState, run: Judging, proofs: readonly Pro
 export function goOn(state: LoopState, run: Judging, situation: Situation): Move {
   const { best, first, claimed, pause } = run;
   if (!pause && !(best && claimed)) return becomeDue(state, run, situation);
-  if (best?.proved) {
+  if (best?.proved && beats(run.options.aim!, best.value, first!)) {
     return afterProofs(state, run, withNumberAsControl(best.proved.proofs, first!, best.value), situation);
   }
-  const noBetter = `no iteration that was kept beat ${first}`;
+  const noBetter = best ? shortfall(best, first!) : "";
   if (best && claimed) {
     return end(state, run, {
       kind: "unverified",

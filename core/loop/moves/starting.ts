@@ -1,15 +1,17 @@
 /** The moves from the user's command to a loop's first iteration. */
 import { paused } from "../../proof/proof.ts";
-import { andThen, prompt, type Situation } from "../../reducer.ts";
+import { adding, andThen, inform, prompt, type Situation } from "../../reducer.ts";
 import { loopPoint } from "../../rewind/timeline.ts";
+import { filesOf, hasSameAim, unfinishedWork } from "../aim.ts";
 import { paceOf } from "../claims.ts";
 import { aimOf, checksOf, type Loop } from "../loop.ts";
+import { NO_OPTIONS } from "../options.ts";
 import { baseOf, type Run, type RunBase, type RunIn, startingBest, type Underway } from "../run.ts";
 import { blueprintFor, findLoop, type LoopState, record, saveLoop } from "../state.ts";
 import { designPrompt } from "../wording.ts";
 import { promptIteration } from "./iterating.ts";
-import { end } from "./leaving.ts";
-import type { Move } from "./triggers.ts";
+import { end, noteUndone } from "./leaving.ts";
+import type { Move, Triggers } from "./triggers.ts";
 
 export function becomePreparing(state: LoopState, run: RunBase): Move {
   const vetting = state.vettings + 1;
@@ -18,6 +20,9 @@ export function becomePreparing(state: LoopState, run: RunBase): Move {
   const resumed = request.kind === "resume" && findLoop(state, request.id)!.outcome ? request.id : undefined;
   const point = loopPoint("objective" in request ? request.objective : blueprint!.objective, resumed);
   const runs = request.kind !== "design";
+  const earlier = findLoop(state, resumed);
+  const sameAim = earlier && hasSameAim(earlier, options) &&
+    { unfinished: unfinishedWork(earlier), unit: earlier.firstValue === undefined ? undefined : earlier.unit ?? "" };
   return [{ ...state, vettings: vetting, run: { ...run, phase: "preparing", vetting } }, [
     ...runs ? [{ type: "take_snapshot", occasion: { type: "run", run: run.id }, point } as const] : [],
     {
@@ -25,9 +30,34 @@ export function becomePreparing(state: LoopState, run: RunBase): Move {
       vetting,
       checks: checksOf(blueprint?.verification ?? [], options),
       aim: runs ? aimOf(options) : undefined,
+      ...sameAim,
+      report: runs ? options.report : undefined,
       ...paceOf(options),
     },
   ]];
+}
+
+export function takeVetting(
+  state: LoopState,
+  preparing: RunIn<"preparing">,
+  { faults, value, unit, line, undone, reportFault }: Triggers["vetted"],
+  situation: Situation,
+): Move {
+  const { request, options } = preparing;
+  if (reportFault) return end(state, { ...preparing, options: NO_OPTIONS }, paused(reportFault), situation);
+  const resumed = request.kind === "resume" ? findLoop(state, request.id) : undefined;
+  const takenBack: Move = resumed && undone
+    ? noteUndone(state, resumed, situation, filesOf(undone.paths))
+    : [state, []];
+  const run = { ...preparing, vetting: undefined, first: value, unit, tree: undone?.tree ?? preparing.tree };
+  const said = line === undefined
+    ? []
+    : [inform(`The number is now ${value}${unit ? ` ${unit}` : ""}, from this line: ${line}`)];
+  return andThen(
+    adding(takenBack, ...said),
+    (next) =>
+      faults.length > 0 ? end(next, run, paused(faults.join(" ")), situation) : leavePreparing(next, run, situation),
+  );
 }
 
 /** A design need not wait for the snapshot, as no tool runs before it is taken. */
@@ -53,13 +83,12 @@ export function leavePreparing(state: LoopState, preparing: RunIn<"preparing">, 
 }
 
 export function startLoop(state: LoopState, run: RunBase, loop: Loop): Move {
-  const counts = { iterations: 0, stalls: 0, mark: { time: 0, tokens: 0, cost: 0 } };
-  const due: Run = { ...baseOf(run), phase: "due", loop: loop.id, ...counts, ...startingBest(loop, run) };
-  return record({ ...state, run: due }, {
-    type: "loop_start",
-    id: loop.id,
-    options: run.options,
-    snapshot: run.tree?.snapshot,
+  const { options, tree, first: value, unit } = run;
+  const started = record(state, { type: "loop_start", id: loop.id, options, snapshot: tree?.snapshot, value, unit });
+  return andThen(started, (next) => {
+    const counts = { iterations: 0, stalls: 0, mark: { time: 0, tokens: 0, cost: 0 } };
+    const best = startingBest(findLoop(next, loop.id)!, run);
+    return [{ ...next, run: { ...baseOf(run), phase: "due", loop: loop.id, ...counts, ...best } }, []];
   });
 }
 

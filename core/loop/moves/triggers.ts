@@ -1,6 +1,6 @@
 /** What a run's machine is given, and what it gives back. */
 import type { Proof } from "../../proof/proof.ts";
-import type { Step } from "../../reducer.ts";
+import type { EventOf, Step } from "../../reducer.ts";
 import type { TreeState } from "../../rewind/timeline.ts";
 import type { CheckResult, Iteration, Loop } from "../loop.ts";
 import type { RunIn } from "../run.ts";
@@ -15,12 +15,12 @@ export type Triggers = {
   /** The agent's turn ended in an error of the provider's. */
   failure: { error: string; resetAt?: number };
   tick: undefined;
-  vetted: { vetting: number; faults: readonly string[]; value?: number };
+  vetted: Omit<EventOf<"checks_vetted">, "type">;
   snapshot: { tree: TreeState };
   saved: { loop: Loop };
   checkpoint: { id: string; said: Said };
   result: { result: CheckResult };
-  checked: { before: TreeState; after: TreeState; value?: number | string };
+  checked: { before: TreeState; after: TreeState; value?: number | string; changed?: readonly string[] };
   proved: { proofs: readonly Proof[] };
   reviewed: { proof: Proof };
   reverted: { tree: TreeState };

@@ -1,6 +1,6 @@
-/** Which of the changes between two snapshots are not the agent's. */
+/** Tells the agent's changes from those of the user and the checks. */
 import type { Stretch } from "../../../core/loop/standing.ts";
-import { authorsOf, spansSince } from "../../../core/rewind/timeline.ts";
+import { authorsOf, spansSince, type TreeState } from "../../../core/rewind/timeline.ts";
 import type { Snapshots } from "./snapshots.ts";
 
 export async function pathsChanged({ store }: Snapshots, { from, to }: Stretch): Promise<string[]> {
@@ -29,4 +29,15 @@ export async function writtenByChecks(snapshots: Snapshots, work: Stretch, all: 
     if ((await pathsChanged(snapshots, between)).some((path) => changed.has(path))) return [];
   }
   return [...changed];
+}
+
+/** Takes back the changes of a stretch, but not in a file that has changed again since. */
+export async function takeBack(snapshots: Snapshots, work: Stretch): Promise<{ paths: string[]; tree: TreeState }> {
+  const { store } = snapshots;
+  const plan = await store.planRestore(work.from, await pathsChanged(snapshots, work));
+  const spared = new Set(await pathsChanged(snapshots, { from: work.to, to: plan.present }));
+  const changes = plan.changes.filter(({ path }) => !spared.has(path));
+  const { differing } = await store.restore(work.from, { present: plan.present, changes });
+  const paths = changes.map(({ path }) => path).filter((path) => !differing.includes(path));
+  return { paths, tree: await snapshots.mark() };
 }

@@ -1,5 +1,5 @@
 /** The files that the user saves and loads by name. */
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { findNamedLoop, parseBlueprintFile } from "../../../core/loop/blueprint_file.ts";
 import type { LoopRequest } from "../../../core/loop/loop.ts";
@@ -22,6 +22,21 @@ export function saveFile(driver: Driver, save: FileToSave): void {
   writeFileSync(file, text, { flag: overwrite ? "w" : "wx" });
   driver.tell(`Saved ${path}.`);
   if (of) driver.send({ type: "plan_saved", path: realPath(file), ...of });
+}
+
+/** Why a loop's report could not be written to this path, if that can be told before the loop runs. */
+export function faultOfReport(driver: Driver, path: string): string | undefined {
+  const file = locate(driver, path);
+  if (DISK.isDirectory(file) || path.endsWith("/")) return `--report: ${path} is a folder. Give the name of a file.`;
+  let nearest = file;
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  if (nearest !== file && !DISK.isDirectory(nearest)) return `--report: ${nearest} is not a folder.`;
+  try {
+    accessSync(nearest, constants.W_OK);
+    return undefined;
+  } catch (error) {
+    return `--report: ${path} cannot be written (${messageOf(error)}).`;
+  }
 }
 
 export function saveBlueprint(driver: Driver, path: string, content: unknown): void {

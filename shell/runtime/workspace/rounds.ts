@@ -2,10 +2,11 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { median, numberOf } from "../../../core/loop/aim.ts";
+import { median } from "../../../core/loop/aim.ts";
 import { blockedResult } from "../../../core/loop/check.ts";
 import { withUsersChanges } from "../../../core/loop/claims.ts";
 import type { Check, CheckResult, Round } from "../../../core/loop/loop.ts";
+import { type Reading, readingOf, valueIn } from "../../../core/loop/reading.ts";
 import type { Stretch } from "../../../core/loop/standing.ts";
 import { withStanding } from "../../../core/proof/judge.ts";
 import { type Proof, unproved } from "../../../core/proof/proof.ts";
@@ -18,8 +19,9 @@ import { Bench } from "../proof/bench.ts";
 import { runProcess, type TrialPlace } from "../proof/check_process.ts";
 import { prove, type Work } from "../proof/prover.ts";
 import { inProject, runCheck } from "../proof/run_check.ts";
-import { changedByUser, pathsChanged, writtenByChecks } from "./authors.ts";
+import { changedByUser, pathsChanged, takeBack, writtenByChecks } from "./authors.ts";
 import type { Commands } from "./commands.ts";
+import { faultOfReport } from "./files.ts";
 import type { Snapshots } from "./snapshots.ts";
 
 type EffectOf<Type> = Extract<Effect, { type: Type }>;
@@ -38,29 +40,38 @@ export class Rounds {
     private readonly commands: Commands,
   ) {}
 
-  async vet({ vetting, checks, aim, ...pace }: EffectOf<"vet_checks">, signal: AbortSignal): Promise<Input> {
+  async vet(effect: EffectOf<"vet_checks">, signal: AbortSignal): Promise<Input> {
+    const { vetting, checks, aim, unfinished, report } = effect;
+    const reportFault = report && faultOfReport(this.driver, report);
     const faults = await this.commands.vet(aim ? [...checks, aim] : checks);
-    const value = aim && faults.length === 0
-      ? await this.snapshots.taken.then(() => this.measure(aim, pace, signal))
-      : undefined;
-    return { type: "checks_vetted", vetting, ...typeof value === "string" ? { faults: [value] } : { faults, value } };
+    const vetted = { type: "checks_vetted", vetting, faults, reportFault } as const;
+    if (!aim || faults.length > 0 || reportFault) return vetted;
+    await this.snapshots.taken;
+    signal.throwIfAborted();
+    const undone = unfinished && await takeBack(this.snapshots, unfinished);
+    const reading = await this.measure(aim, effect, signal, effect.unit);
+    return { ...vetted, undone, ...typeof reading === "string" ? { faults: [reading] } : reading };
   }
 
   async run(effect: EffectOf<"run_checks">, signal: AbortSignal): Promise<Input> {
-    const { run, point, aim } = effect;
+    const { run, point, aim, unit = "", since } = effect;
     const before = await this.snapshots.take();
     const runs = await this.inProject(
       effect,
       signal,
       (result) => this.driver.send({ type: "check_finished", run, result }),
     );
-    const value = aim && !fails(runs) ? await this.measure(aim, effect, signal) : undefined;
+    const reading = aim && !fails(runs) ? await this.measure(aim, effect, signal, unit) : undefined;
+    const value = typeof reading === "object" ? reading.value : reading;
     signal.throwIfAborted();
     if (this.first?.run !== run) this.first = { run, snapshot: before.snapshot, runs };
     this.latest = runs;
     const after = await this.snapshots.mark(point);
     if (before.snapshot && after.snapshot) this.rounds.push({ from: before.snapshot, to: after.snapshot });
-    return { type: "checks_finished", run, before, after, value };
+    const changed = since && after.snapshot
+      ? await pathsChanged(this.snapshots, { from: since, to: after.snapshot })
+      : undefined;
+    return { type: "checks_finished", run, before, after, value, changed };
   }
 
   async checkBuild(effect: EffectOf<"check_build">, signal: AbortSignal): Promise<Input> {
@@ -172,18 +183,21 @@ export class Rounds {
     aim: Check,
     { timeout, repeat }: Omit<Round, "checks">,
     signal: AbortSignal,
-  ): Promise<number | string> {
-    const values: number[] = [];
-    while (values.length < repeat) {
+    wanted?: string,
+  ): Promise<Reading | string> {
+    const readings: Reading[] = [];
+    while (readings.length < repeat) {
       const exit = await this.commands.guarded(
         aim,
         false,
         (command) => runProcess(command, { ...this.here, timeout, signal }),
       );
-      const value = typeof exit === "string" ? exit : numberOf(aim.command, exit);
-      if (typeof value === "string") return value;
-      values.push(value);
+      const reading = typeof exit === "string" ? exit : readingOf(aim.command, exit);
+      if (typeof reading === "string") return reading;
+      readings.push(reading);
     }
-    return median(values);
+    const { line, unit: printed } = readings[0]!;
+    const unit = wanted ?? printed;
+    return { value: median(readings.map((each) => valueIn(each, unit))), unit, line };
   }
 }

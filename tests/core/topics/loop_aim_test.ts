@@ -1,6 +1,6 @@
 /** A loop that aims at a number keeps only what is best, and ends on it. */
 import assert from "node:assert/strict";
-import { World } from "../../support/world.ts";
+import { result, World } from "../../support/world.ts";
 
 function aiming(options = "", setup = {}) {
   const w = new World(setup);
@@ -103,18 +103,90 @@ Deno.test("files that cannot go back pause the loop, and the report names the be
   );
 });
 
-Deno.test("a resumed loop keeps its first number if the files are those that it kept", () => {
-  for (const [tree, best] of [["t1", "7, from 10"], ["other", "8, from 8"], ["t2", "8, from 8"]]) {
-    const w = aiming();
-    trying(w, 7);
-    trying(w, 9);
-    w.finish("", "aborted");
-    w.command("/loop-start");
-    w.snapshot(tree);
-    w.vet([], 8);
-    assert.match(w.last("show").view.loop.join(), new RegExp(`best so far: ${best}`));
+/** A loop that went from 10 to 5, and was stopped in its second iteration. */
+function stopped() {
+  const w = aiming();
+  trying(w, 5);
+  w.finish("", "aborted");
+  w.snapshot("half");
+  return w;
+}
+
+/** Resumes it as far as the first checks, on files that have this number once the unfinished work is taken back. */
+function resume(w, snapshot, value, options = "") {
+  w.command(`/loop-start ${options}`);
+  w.snapshot("paused");
+  const { vetting } = w.last("vet_checks");
+  const undone = { paths: ["a.js"], tree: { snapshot } };
+  w.send({ type: "checks_vetted", vetting, faults: [], value, unit: "kB", line: `size ${value} kB`, undone });
+  w.request();
+  w.checks(true, snapshot);
+  if (w.phase === "proving") w.prove();
+  return w;
+}
+
+const control = ({ loop: { outcome } }) => outcome.proofs.find(({ name }) => name === "control").summary;
+
+Deno.test("a resumed loop takes the unfinished iteration back, and keeps its first number and its best", () => {
+  for (const tree of ["t1", "with the user's notes"]) {
+    const w = resume(new World({ history: stopped().history }), tree, 5);
+    assert.deepEqual(w.last("vet_checks").unfinished, { from: "t1", to: "half" });
+    assert.match(w.shown, /Iteration 2 was not kept, and its files went back: a\.js\. .*\/loop-rewind 2 restores/);
+    assert.match(w.shown, /The number is now 5 kB, from this line: size 5 kB/);
     assert.doesNotMatch(w.last("prompt").text, /The last change/);
+    trying(w, 20, { status: "done" });
+    assert.equal(w.last("run_checks").unit, "kB");
+    assert.deepEqual([w.outcome, w.last("revert").to, control(w)], ["done", tree, "the number went from 10 to 5"]);
+    w.command("/loop-start");
+    assert.deepEqual([w.last("vet_checks").unfinished, w.last("vet_checks").unit], [undefined, "kB"]);
   }
+});
+
+Deno.test("a second pause goes back to files that have what the user did in the first", () => {
+  const w = resume(stopped(), "with the user's notes", 5);
+  w.finish("", "aborted");
+  w.snapshot("half again");
+  w.command("/loop-start");
+  assert.deepEqual(w.last("vet_checks").unfinished, { from: "with the user's notes", to: "half again" });
+});
+
+Deno.test("a resumed loop is not done on files that are worse than its first, and names the best", () => {
+  for (const [value, reason] of [[20, /resumed, 20, does not beat the first, 10$/], [40, /resumed beat 30$/]]) {
+    const w = resume(stopped(), "worse", 30);
+    trying(w, value, { status: "done" });
+    w.report();
+    assert.equal(w.outcome, "unverified");
+    assert.match(w.loop.outcome.reason, reason);
+    assert.match(w.last("print").text, /\/loop-rewind 1 goes back to the best files, whose number was 5/);
+  }
+});
+
+Deno.test("a loop that is resumed with another aim starts its numbers afresh", () => {
+  const w = resume(stopped(), "t1", 30, "--maximize speed");
+  assert.equal(w.last("vet_checks").unfinished, undefined);
+  trying(w, 31, { status: "done" });
+  assert.deepEqual([w.outcome, control(w)], ["done", "the number went from 30 to 31"]);
+});
+
+Deno.test("the files of an iteration that is not kept are named, and in a snapshot", () => {
+  const w = aiming("--max 2");
+  for (const [value, changed] of [[11, ["a.js"]], [1, ["a.js", "NOTES.md"]]]) {
+    w.tool("loop_designer", { action: "checkpoint", status: "continue", progress: "p", nextPrompt: "n" });
+    const [{ run, since }, tree] = [w.last("run_checks"), { snapshot: `t${value}` }];
+    w.send({ type: "check_finished", run, result: result("npm test", true) });
+    w.send({ type: "checks_finished", run, before: tree, after: tree, value, changed });
+    w.prove("fail");
+    revert(w);
+    assert.equal(since, "t0");
+    w.finish("");
+    if (w.phase) w.request();
+  }
+  assert.equal(w.last("take_snapshot").point.moment, "before iteration 2 of loop 1 was taken back");
+  w.report([]);
+  assert.match(
+    w.last("print").text,
+    /Taken back.*\n {2}NOTES\.md {2}\(iteration 2\)\n {2}a\.js {2}\(iterations 1, 2\)\n/,
+  );
 });
 
 Deno.test("an aim needs snapshots", () => {

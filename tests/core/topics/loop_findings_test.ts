@@ -1,6 +1,6 @@
 /** What becomes of a loop's findings, and what the user can read afterwards. */
 import assert from "node:assert/strict";
-import { looping, planned, result, World } from "../../support/world.ts";
+import { looping, planned, result, shell, World } from "../../support/world.ts";
 
 const next = (w) => (w.finish(""), w.request());
 const told = (w, line) => (w.command(line), w.last("notify").text);
@@ -290,5 +290,71 @@ Deno.test("with a snapshot missing at either end, nothing is proved or reviewed"
     w.finish("");
     w.report();
     assert.equal(w.last("save_file"), undefined);
+  }
+});
+
+Deno.test("a run that never starts replaces an older report, and the report is no part of a loop's work", () => {
+  const written = (play, setup) => {
+    const w = new World(setup);
+    play(w);
+    return w.last("save_file") && { path: w.last("save_file").path, ...JSON.parse(w.last("save_file").text) };
+  };
+  for (
+    const play of [
+      (w) => w.command("/loop-run --max none --report r.json x"),
+      (w) => w.type("loop!: --report r.json"),
+      (w) => w.command("/loop-start 7 --report r.json"),
+      (w) => w.command("/build --loop --report r.json"),
+      (w) => (w.command("/loop-run --report r.json x"), w.vet(["No such program."])),
+    ]
+  ) {
+    const { path, version, outcome, exitCode } = written(play);
+    assert.deepEqual([path, version, outcome, exitCode], ["r.json", 1, "not started", 1]);
+  }
+  for (
+    const play of [
+      (w) => w.command("/loop-run --max none `--report r.json`"),
+      (w) => w.command("/build --fresh nyc --report r.json"),
+      (w) => {
+        w.command("/loop-run --report src x");
+        w.send({
+          type: "checks_vetted",
+          vetting: 1,
+          faults: [],
+          reportFault: `${w.last("vet_checks").report} is a folder.`,
+        });
+        assert.match(w.shown, /No loop started: src is a folder\.$/);
+      },
+    ]
+  ) assert.equal(written(play), undefined);
+
+  const w = ending("pass", new World(), "--report ./out/r.json");
+  w.report([{ path: "out/r.json", status: "added", added: 9, removed: 0 }]);
+  assert.deepEqual([w.last("prove").say.noWork, JSON.parse(w.last("save_file").text).files], [["out/r.json"], []]);
+});
+
+Deno.test("with no UI, a call that the user would have been asked about is among the refusals", () => {
+  const w = looping("", {}, { hasUI: false, flag: "code" });
+  w.call(shell("ls"));
+  w.call(shell("git push"));
+  assert.equal(w.loop.refusals.length, 1);
+  assert.match(w.loop.refusals[0], /^code mode blocks this: .*git push/);
+});
+
+Deno.test("a fresh iteration is told of a rewind, also after a restart", () => {
+  const live = looping("--max 1");
+  live.checkpoint("continue", false, "t1");
+  live.finish("");
+  const to = { snapshot: "t0", label: "how they were before loop 1" };
+  live.send({ type: "rewind_finished", to, undo: "t1", differing: [], spared: [] });
+  for (const w of [new World({ history: live.history }), live]) {
+    w.command("/loop-start --fresh");
+    w.prepare();
+    w.request();
+    w.checks(false);
+    assert.match(
+      w.last("use_context").notices.at(-1).text,
+      /After iteration 1, the user put the files back to how they/,
+    );
   }
 });
