@@ -89,6 +89,7 @@ export type { ApprovalState, Progress } from "./core/approval/state.ts";
 export type { Blueprint, Check, CheckResult, Iteration, Loop, LoopRequest, Round, Usage } from "./core/loop/loop.ts";
 export type { Asking, Failures, Held, Run, RunBase, Underway } from "./core/loop/run.ts";
 export type { LoopState, Save } from "./core/loop/state.ts";
+export type { Inheritance, Stretch } from "./core/loop/standing.ts";
 export type { Best } from "./core/loop/aim.ts";
 export { type Aim, type LoopOptions, withOption } from "./core/loop/options.ts";
 export type { Finding, Outcome, Proof, Say, Standing } from "./core/proof/proof.ts";

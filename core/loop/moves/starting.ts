@@ -43,7 +43,7 @@ export function takeVetting(
   { faults, value, unit, line, undone, reportFault }: Triggers["vetted"],
   situation: Situation,
 ): Move {
-  const { request, options } = preparing;
+  const { request } = preparing;
   if (reportFault) return end(state, { ...preparing, options: NO_OPTIONS }, paused(reportFault), situation);
   const resumed = request.kind === "resume" ? findLoop(state, request.id) : undefined;
   const takenBack: Move = resumed && undone

@@ -1,6 +1,8 @@
 /** Tells the agent's changes from those of the user and the checks. */
 import type { Stretch } from "../../../core/loop/standing.ts";
-import { authorsOf, spansSince, type TreeState } from "../../../core/rewind/timeline.ts";
+import type { Say } from "../../../core/proof/proof.ts";
+import { isWork } from "../../../core/proof/sides.ts";
+import { spansSince, type TreeState } from "../../../core/rewind/timeline.ts";
 import type { Snapshots } from "./snapshots.ts";
 
 export async function pathsChanged({ store }: Snapshots, { from, to }: Stretch): Promise<string[]> {
@@ -20,10 +22,15 @@ export async function changedByUser(snapshots: Snapshots, { from, to }: Stretch)
  * The changed paths, if the checks wrote every one of them in these rounds. Beside any other change they count as work,
  * since a check may rewrite a test's expected output to suit that change.
  */
-export async function writtenByChecks(snapshots: Snapshots, work: Stretch, all: readonly Stretch[]): Promise<string[]> {
+export async function writtenByChecks(
+  snapshots: Snapshots,
+  work: Stretch & { readonly say: Say },
+  all: readonly Stretch[],
+): Promise<string[]> {
   const rounds = all.slice(Math.max(0, all.findLastIndex(({ from }) => from === work.from)));
   if (rounds.every(({ from, to }) => from === to)) return [];
-  const changed = new Set(await pathsChanged(snapshots, work));
+  const changes = await snapshots.store.changes(work.from, work.to);
+  const changed = new Set(changes.filter((change) => isWork(change, work.say)).map(({ path }) => path));
   for (let i = rounds.length; i >= 0; i--) {
     const between = { from: rounds[i - 1]?.to ?? work.from, to: rounds[i]?.from ?? work.to };
     if ((await pathsChanged(snapshots, between)).some((path) => changed.has(path))) return [];
