@@ -2,7 +2,9 @@
 import type { Stretch } from "../../../core/loop/standing.ts";
 import type { Say } from "../../../core/proof/proof.ts";
 import { isWork } from "../../../core/proof/sides.ts";
+import { historiesOf } from "../../../core/rewind/authors.ts";
 import { spansSince, type TreeState } from "../../../core/rewind/timeline.ts";
+import type { Edit } from "../../../core/snapshots/snapshot.ts";
 import type { Snapshots } from "./snapshots.ts";
 
 export async function pathsChanged({ store }: Snapshots, { from, to }: Stretch): Promise<string[]> {
@@ -11,11 +13,11 @@ export async function pathsChanged({ store }: Snapshots, { from, to }: Stretch):
 
 /** The paths that only the user has changed, as in a pause. */
 export async function changedByUser(snapshots: Snapshots, { from, to }: Stretch): Promise<string[]> {
-  const spans = spansSince(snapshots.marks(), from);
+  const spans = spansSince(snapshots.marks(), from, () => true);
   if (spans.every(({ by }) => by !== "user")) return [];
-  const changes: string[][] = [];
-  for (const span of spans) changes.push(await pathsChanged(snapshots, { from: span.from, to: span.to ?? to }));
-  return [...authorsOf(spans, changes)].flatMap(([path, by]) => by === "user" ? [path] : []);
+  const edits: Edit[][] = [];
+  for (const span of spans) edits.push(await snapshots.store.edits(span.from, span.to ?? to));
+  return [...historiesOf(spans, edits)].flatMap(([path, { authors }]) => authors === "user" ? [path] : []);
 }
 
 /**
