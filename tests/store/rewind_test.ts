@@ -9,7 +9,7 @@ import { applyRewind, listRewind } from "../../shell/runtime/workspace/rewind.ts
 import { Snapshots } from "../../shell/runtime/workspace/snapshots.ts";
 import { inSite } from "./site.ts";
 
-const FILES = { ".gitignore": ".env\ndata/\n", a: "a\n", b: "b\n" };
+const FILES = { ".gitignore": ".env\r\n\r\ndata/\r\n", a: "a\n", b: "b\n" };
 
 /** `before` is a script that runs before the point to which `rewind` goes. */
 function scene(name, before, test) {
@@ -108,7 +108,7 @@ scene("a file that grew too large goes back, and a new one is named", "", async 
 });
 
 scene("what the agent made and then ignored goes with the rule", "", async ({ site, agent, user, rewind, undo }) => {
-  await agent("mkdir out; echo 1 > out/x; echo 1 > out/y; echo out/ >> .gitignore");
+  await agent("mkdir out data; echo 1 > data/still-ignored; echo 1 > out/x; echo 1 > out/y; echo out/ >> .gitignore");
   await user("echo mine > out/y; echo mine > out/z");
   const after = site.files();
   assert.deepEqual(await rewind(), {

@@ -4,7 +4,7 @@ import { among, covers, ignoredByHeldRules, isRules } from "../../../core/snapsh
 import { isSafePath } from "../../../core/snapshots/restore.ts";
 import type { Entry, Snapshot } from "../../../core/snapshots/snapshot.ts";
 import { walk } from "./disk.ts";
-import { encode, fields, joinFields } from "./names.ts";
+import { encode, fields, joinFields, native } from "./names.ts";
 import { entriesOf, treeOf } from "./objects.ts";
 import type { Project } from "./project.ts";
 import type { Vault } from "./vault.ts";
@@ -19,9 +19,14 @@ export function ignoredBy(
     writeFileSync(`${scratch}/rules`, encode(await project.rules()));
     const git = vault.gitAt(`${scratch}/files`, `${scratch}/index`);
     await git(["read-tree", "--reset", "-u", await treeOf(vault, [...entries].filter(([path]) => isRules(path)))]);
+    // Git would take a name that ends in a slash to match the blank line of a file with CRLF line ends.
+    for (const path of paths.filter((path) => path.endsWith("/"))) {
+      mkdirSync(native(`${scratch}/files/${path}`), { recursive: true });
+    }
+    const names = new Map(paths.map((path) => [`./${path.replace(/\/$/, "")}`, path]));
     const check = ["-c", `core.excludesFile=${scratch}/rules`, "check-ignore", "--no-index", "-z", "--stdin"];
-    const ignored = await git(check, { input: joinFields(paths.map((path) => `./${path}`)), tolerated: [1] });
-    return fields(ignored).map((path) => path.slice(2));
+    const ignored = await git(check, { input: joinFields([...names.keys()]), tolerated: [1] });
+    return fields(ignored).map((name) => names.get(name)!);
   });
 }
 
