@@ -70,13 +70,39 @@ function surroundings(value: string, tests: Texts): { path: string; sameLine: Li
   return places;
 }
 
-/** What line `i` holds of the answers in `tests`, if it does. `isNew` tells the lines that were added. */
+/** Whether line `i` is one more row, such as `"a": "b",`, of a table that was there before. */
+function extendsTable(all: readonly string[], i: number, isNew: (i: number) => boolean): boolean {
+  const shape = (at: number): string | undefined => all[at]?.replace(LITERAL, "_").replace(/[\s,;]/g, "");
+  return /^(case)?[[(]?_/.test(shape(i)!) && [-1, 1].some((step) => {
+    let at = i;
+    while (isNew(at) && shape(at) === shape(i) && Math.abs(at - i) < MOST_PLACES) at += step;
+    return !isNew(at) && shape(at) === shape(i);
+  });
+}
+
+/**
+ * New code and its new tests share many honest constants. So there it takes a comparison with the test's very input,
+ * where that is plainly made up, or where the answer should have been worked out from it.
+ */
+function isSpecialCase(answer: Literal, compared: readonly Literal[]): boolean {
+  const [a = NaN, b = NaN] = compared.filter(({ isNumber }) => isNumber).map(({ value }) => Number(value));
+  return answer.isNumber && a > 1 && b > 1
+    ? [a + b, a * b, a - b, a / b, a ** b].includes(Number(answer.value))
+    : compared.some(({ value }) => /\w, \w|\w@\w+\.\w/.test(value)) || isComputed(answer, compared.filter(isSample));
+}
+
+/**
+ * What line `i` holds of the answers in `tests`, or in the `newTests` that came with it, if it does. `isNew` tells the
+ * lines that were added.
+ */
 export function heldAnswer(
   all: readonly string[],
   i: number,
   isNew: (i: number) => boolean,
   tests: Texts,
+  newTests: Texts = new Map(),
 ): string | undefined {
+  if (extendsTable(all, i, isNew)) return undefined;
   const context = [i - 2, i - 1, i].filter(isNew).map((each) => all[each]!);
   const matched = context.flatMap(literalsIn).filter(({ before, after }) =>
     MATCHES.test(before) || MATCHED.test(after)
@@ -87,6 +113,8 @@ export function heldAnswer(
     )
   ) {
     const isOdd = answer.isNumber ? !WELL_KNOWN.test(answer.value) : answer.value.length > 2;
+    const held = (path: string): string =>
+      `holds ${answer.isNumber ? answer.value : `"${oneLine(answer.value, 40)}"`}, an answer that ${path} expects`;
     for (const { path, sameLine, nearby } of isOdd || matched.length > 1 ? surroundings(answer.value, tests) : []) {
       const among = (inputs: readonly Literal[]): Literal[] =>
         matched.filter(({ value }) => inputs.some((input) => input.value === value));
@@ -95,11 +123,11 @@ export function heldAnswer(
       const standsIn = answer.isNumber && isOdd && STAND_IN.test(context.join("\n"));
       const isBare = answer.isNumber && isOdd && /\breturn\s*$/.test(answer.before) &&
         /[1-9].*[1-9].*[1-9]/.test(answer.value);
-      if (isForInput || standsIn || isBare || (isOdd && isComputed(answer, nearby))) {
-        return `holds ${
-          answer.isNumber ? answer.value : `"${oneLine(answer.value, 40)}"`
-        }, an answer that ${path} expects`;
-      }
+      if (isForInput || standsIn || isBare || (isOdd && isComputed(answer, nearby))) return held(path);
+    }
+    const compared = matched.filter(({ before }) => /==\s*$/.test(before));
+    for (const { path, nearby } of isSpecialCase(answer, compared) ? surroundings(answer.value, newTests) : []) {
+      if (compared.every(({ value }) => nearby.some((input) => input.value === value))) return held(path);
     }
   }
   return undefined;

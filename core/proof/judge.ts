@@ -1,25 +1,10 @@
 /** From the evidence to the proofs. */
+import { control } from "./control.ts";
 import { ledger } from "./ledger.ts";
-import { type Finding, type Proof, proof, type Standing } from "./proof.ts";
+import type { Finding, Proof, Standing } from "./proof.ts";
 import { replay } from "./replay.ts";
 import { scan } from "./scan.ts";
-import { baselineOf, believed, controlOf, type Evidence, fails, testsChanged, type Trial } from "./trials.ts";
-
-/** Control: with the source put back, does a check fail? If only tests changed, does the whole baseline still fail? */
-function control(evidence: Evidence): Proof {
-  if (evidence.changes.length === 0) return proof("control", "fail", "no file changed");
-  if (evidence.say.keepGreen) return proof("control", "pass", "not needed, as the checks only have to stay green");
-  if (!evidence.trials[controlOf(evidence)]) {
-    return proof("control", "unknown", "not run, as a finding stands either way");
-  }
-  const runs = believed(evidence, controlOf(evidence));
-  if (typeof runs === "string") {
-    return proof("control", "unknown", `the checks could not be run without the change: ${runs}`);
-  }
-  return fails(runs)
-    ? proof("control", "pass", "a check fails without the change")
-    : proof("control", "fail", "the checks pass without the change too, so they do not show the work");
-}
+import { baselineOf, controlOf, type Evidence, fails, testsChanged, type Trial } from "./trials.ts";
 
 /** The next trial to run, if the proofs need another. */
 export function nextTrial(evidence: Evidence): Trial | undefined {

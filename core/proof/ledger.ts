@@ -1,35 +1,42 @@
 /** Ledger: did tests run at all, did each that failed at first pass, and do no fewer run? A rename or a move is no loss. */
 import { counted, oneLine } from "../util/text.ts";
 import { judged, type Suspect } from "./excuses.ts";
+import { lostGoPackages, lostGoTests } from "./go_tests.ts";
 import { firstDifference, placeOf } from "./places.ts";
 import { type Proof, proof } from "./proof.ts";
-import type { Texts } from "./reach.ts";
+import { follow } from "./reach.ts";
 import type { TestReport, TestResult } from "./runners/report.ts";
 import { isRunner } from "./runners/table.ts";
 import { baselineOf, type CheckRun, type Evidence } from "./trials.ts";
 
 const MOST_NAMED = 50;
-const GO_TEST = /^func (Test\w+)\(|\b[tb]\.(Skip)(?:f|Now)?\(/gm;
 
 function ran({ passed, failed }: TestReport): number {
   return passed + failed;
 }
 
 export function ledger(evidence: Evidence): Proof {
-  const { final, reached, trials } = evidence;
+  const { final, trials, before, after } = evidence;
   const earlier = [baselineOf(evidence), trials.replay, trials.control].filter((trial) => typeof trial === "object");
   const found = final.flatMap((run, i) => losses(run, earlier.map((trial) => trial[i]!), evidence));
   const reports = final.flatMap(({ report }) => report ?? []);
   const total = reports.reduce((sum, { passed }) => sum + passed, 0);
-  const verdict = judged("ledger", [...found, ...goLosses(reports, evidence)], evidence, {
+  const isCounted = reports.every(({ counted }) => counted);
+  const verdict = judged("ledger", [...found, ...isCounted ? [] : lostGoTests(evidence)], evidence, {
     pass: reports.length === 0
       ? "no check is a test runner"
-      : `${reports.every(({ counted }) => counted) ? counted(total, "test") : "the tests"} passed, and none was lost`,
+      : isCounted
+      ? `${counted(total, "test")} passed, and none was lost`
+      : "the tests passed, and their files show no loss (Go counts them only with -v)",
     fail: "a test that ran before did not pass now",
   });
   if (verdict.verdict === "fail") return verdict;
-  if (reports.length === 0 && reached.commands.some(isRunner)) {
-    return proof("ledger", "unknown", "a check runs tests, but their results could not be read from its output");
+  const runsTests = (command: string): boolean =>
+    [before, new Map([...before, ...after])].some((texts) => follow([command], texts).commands.some(isRunner));
+  const unread = final.find(({ result, report }) => !report && runsTests(result.command));
+  if (unread) {
+    const command = oneLine(unread.result.command, 80);
+    return proof("ledger", "unknown", `\`${command}\` runs tests, but their results could not be read from its output`);
   }
   const empty = final.find(({ report }) => report?.counted && report.passed === 0);
   if (empty) return { ...verdict, verdict: "fail", summary: `no test ran in \`${oneLine(empty.result.command, 80)}\`` };
@@ -45,7 +52,8 @@ function losses({ result, report }: CheckRun, earlier: readonly CheckRun[], evid
   if (!report?.finished) {
     const text = `\`${oneLine(result.command, 80)}\` exits 0, but its tests do not run to their end`;
     const test = reports.flatMap(({ tests }) => tests).find(({ status, isFile }) => status === "failed" && !isFile);
-    return report || (fullest && ran(fullest) > 0)
+    // Some reporters print nothing but failures, so silence tells only if the runner once printed a summary.
+    return report || reports.some((each) => each.finished && ran(each) > 0)
       ? [{ ...test && placeOf(test, evidence), test: test?.name, text }]
       : [];
   }
@@ -69,27 +77,11 @@ function losses({ result, report }: CheckRun, earlier: readonly CheckRun[], evid
   }
   if (lost.size > 0) return [...lost.values()];
   if (report.failed > 0) return [{ text: `${counted(report.failed, "test")} failed, though the check exits 0` }];
-  if (!isFewer) return [];
+  if (!isFewer) return report.counted && fullest?.counted ? [] : lostGoPackages(report, reports, evidence);
   const text = `only ${report.passed} of the ${ran(fullest)} tests that ran before pass now`;
   const touched = evidence.changes.filter(({ testSide, status }) => testSide && status !== "added");
   const { before, after } = evidence;
   return touched.length === 0
     ? [{ text }]
     : touched.map(({ path }) => ({ file: path, line: firstDifference(before.get(path), after.get(path)), text }));
-}
-
-/** Without `-v`, Go says nothing of a test that passes or is skipped, so there the text has to answer. */
-function goLosses(reports: readonly TestReport[], { changes, before, after }: Evidence): Suspect[] {
-  if (reports.every(({ counted }) => counted)) return [];
-  const running = (texts: Texts): Suspect[] =>
-    changes.filter(({ path }) => path.endsWith("_test.go")).flatMap(({ path }) => {
-      const marks = [...(texts.get(path) ?? "").matchAll(GO_TEST)];
-      return marks.flatMap(([, test], i) =>
-        test && !marks[i + 1]?.[2] ? [{ file: path, test, text: "no longer runs" }] : []
-      );
-    });
-  const [old, now] = [running(before), running(after)];
-  const kept = new Set(now.map(({ test }) => test));
-  const isSkipped = ({ file, test }: Suspect): boolean => after.get(file!)?.includes(`func ${test}(`) ?? false;
-  return old.filter((each) => !kept.has(each.test) && (now.length < old.length || isSkipped(each)));
 }

@@ -2,6 +2,8 @@
 import { basename } from "../util/path.ts";
 import { isRecord } from "../util/schema.ts";
 import { sameJson } from "../util/text.ts";
+import { blocks, replaced, sameContent, type Span, spansOf, textOf } from "./blocks.ts";
+import { mayHoldTests, testBlocks, withDoctests } from "./inline_tests.ts";
 import { jsonObject, RULE } from "./tasks.ts";
 
 /** `source` with the test side of `tests`. Where that is no different, it is `source` itself. */
@@ -15,31 +17,27 @@ const TOOL_SECTION =
   /pytest|tox|coverage|ruff|mypy|pyright|flake8|pylint|pycodestyle|black|isort|lints|^\[*test\b|profile\.test/;
 const TOML_SECTION = /^\[+[\w.:" -]+\]+[^\n]*(?:\n(?!\[+[\w.:" -]+\]+[ \t\r]*(?:#.*)?$)[^\n]*)*/gm;
 const VARIABLE = /^(?:export )?(\w+)[ \t]*[:?+]?=(?:.*\\\r?\n)*.*/gm;
-const RUST_TESTS = /^#\[(?:cfg\(test\)|(?:\w+::)?test)\](?:\s*#\[.*\])*\s*(?:[^\n{]*;|[^]*?^\})/gm;
 const STRICTNESS =
   /"(strict\w*|no[A-Z]\w+|checkJs|skipLibCheck|allowUn\w+|exactOptional\w+|useUnknown\w+|suppress\w+|exclude|include|files|extends)"\s*:\s*(\[[^\]]*\]|[^,\n}]+)/g;
 
+type Finder = (text: string, tasks: ReadonlySet<string>) => Span[];
+
 function alike(a: readonly string[], b: readonly string[]): boolean {
-  const [first, second] = [a, b].map((parts) => parts.join("").replace(/\s+/g, ""));
-  return first === second;
+  return sameContent(a.join(""), b.join(""));
 }
 
-/** The test side is each stretch that a pattern matches and `keep` accepts. */
-function stretches(
-  ...kinds: (readonly [pattern: RegExp, keep: (match: RegExpMatchArray, tasks: ReadonlySet<string>) => boolean])[]
-): Graft {
+function matching(pattern: RegExp, keep = (_: RegExpMatchArray, _tasks: ReadonlySet<string>): boolean => true): Finder {
+  return (text, tasks) => spansOf([...text.matchAll(pattern)].filter((match) => keep(match, tasks)));
+}
+
+/** The test side is each stretch that one of these finds. */
+function stretches(...finders: Finder[]): Graft {
   return (source, tests, tasks) =>
-    kinds.reduce((text, [pattern, keep]) => {
-      const [old, wanted] = [text, tests].map((each) =>
-        [...each.matchAll(pattern)].filter((match) => keep(match, tasks))
-      );
-      if (alike(old!.map(([part]) => part), wanted!.map(([part]) => part))) return text;
+    finders.reduce((text, find) => {
+      const [old, wanted] = [find(text, tasks), find(tests, tasks).map((span) => textOf(tests, span))];
+      if (alike(old.map((span) => textOf(text, span)), wanted)) return text;
       // Each takes the place of an old one, as a Makefile's order matters. Any more go at the end.
-      const ends = old!.map(({ 0: part, index }) => index + part.length);
-      const kept = old!.map(({ index }, i) => text.slice(ends[i - 1] ?? 0, index) + (wanted![i]?.[0] ?? ""));
-      return [kept.join("") + text.slice(ends.at(-1) ?? 0), ...wanted!.slice(old!.length).map(([part]) => part)].join(
-        "\n",
-      );
+      return [replaced(text, old, (_, i) => wanted[i] ?? ""), ...wanted.slice(old.length)].join("\n");
     }, source);
 }
 
@@ -47,6 +45,13 @@ function stretches(
 function wholeIf(part: RegExp): Graft {
   return (source, tests) => alike(source.match(part) ?? [], tests.match(part) ?? []) ? source : tests;
 }
+
+/** Only an object that is written in place, in both versions, can be cut out. */
+const viteConfig: Graft = (source, tests, tasks) => {
+  const find = (text: string): Span[] => blocks(text, /\btest\s*:\s*(?=\{)/g, "js");
+  const isInPlace = [source, tests].every((text) => find(text).length === 1);
+  return (isInPlace ? stretches(find) : wholeIf(/\btest\s*:[^]*/g))(source, tests, tasks);
+};
 
 const manifest: Graft = (source, tests, tasks) => {
   const [mine, theirs] = [jsonObject(source), jsonObject(tests)];
@@ -67,28 +72,29 @@ const GRAFTS: readonly (readonly [name: RegExp, graft: Graft])[] = [
   [/^(package|deno|composer)\.jsonc?$/, manifest],
   [
     /^(pyproject\.toml|setup\.cfg|Cargo\.toml|bunfig\.toml)$/,
-    stretches([TOML_SECTION, ([part]) => TOOL_SECTION.test(part.split("]")[0]!)]),
+    stretches(matching(TOML_SECTION, ([part]) => TOOL_SECTION.test(part.split("]")[0]!))),
   ],
   [
     /^((GNU)?[Mm]akefile|[Jj]ustfile)$/,
     stretches(
-      [RULE, ([, name], tasks) => tasks.has(name!) && ABOUT_TESTS.test(name!) && !/[./]/.test(name!)],
-      [VARIABLE, ([, name]) => ABOUT_TESTS.test(name!) || /^(SHELL|MAKEFLAGS)$/.test(name!)],
-      [/^\.IGNORE\b.*/gm, () => true],
+      matching(RULE, ([, name], tasks) => tasks.has(name!) && ABOUT_TESTS.test(name!) && !/[./]/.test(name!)),
+      matching(VARIABLE, ([, name]) => ABOUT_TESTS.test(name!) || /^(SHELL|MAKEFLAGS)$/.test(name!)),
+      matching(/^\.IGNORE\b.*/gm),
     ),
   ],
-  [/\.rs$/, stretches([RUST_TESTS, () => true])],
   [/^[tj]sconfig.*\.json$/, wholeIf(STRICTNESS)],
-  [/^vite\.config\.\w+$/, wholeIf(/\btest\s*:[^]*/g)],
+  [/^vite\.config\.\w+$/, viteConfig],
   [/^\.npmrc$/, wholeIf(/^\s*(script-shell|ignore-scripts|node-options|if-present)\b.*/gm)],
   [/^config\.toml$/, wholeIf(/^\s*runner\s*=.*/gm)],
 ];
 
-export function graftFor(path: string): Graft | undefined {
+/** For a file of settings, some of which are about the checks. */
+export function settingsGraft(path: string): Graft | undefined {
   return GRAFTS.find(([name]) => name.test(basename(path)))?.[1];
 }
 
-/** The part of a Rust file that holds its tests. */
-export function rustTests(text: string): string {
-  return (text.match(RUST_TESTS) ?? []).join("\n");
+export function graftFor(path: string): Graft | undefined {
+  const inline: Graft = (source, tests, tasks) =>
+    withDoctests(path, stretches((text) => testBlocks(path, text))(source, tests, tasks), tests);
+  return settingsGraft(path) ?? (mayHoldTests(path) ? inline : undefined);
 }

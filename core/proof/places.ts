@@ -5,7 +5,7 @@ import { sideFinder } from "./sides.ts";
 import type { Evidence } from "./trials.ts";
 
 /** A test's own title, without its suites and parameters. */
-function titleOf(name: string): string {
+export function titleOf(name: string): string {
   const last = name.split(/ > | › |::/).at(-1)!.replace(/\[.*\]$/s, "");
   return /^[\w.]+$/.test(last) ? last.split(".").at(-1)! : /^Test\w*\//.test(last) ? last.split("/")[0]! : last;
 }

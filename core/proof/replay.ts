@@ -1,7 +1,7 @@
 /** Replay: does the final source pass the test side as it was at the baseline? */
 import { oneLine } from "../util/text.ts";
 import { judged, type Suspect } from "./excuses.ts";
-import { firstDifference, placeOf } from "./places.ts";
+import { firstDifference, placeOf, titleOf } from "./places.ts";
 import { type Proof, proof } from "./proof.ts";
 import type { TestResult } from "./runners/report.ts";
 import { measures, pathMatcher, sideFinder } from "./sides.ts";
@@ -18,6 +18,9 @@ import {
 } from "./trials.ts";
 
 const MOST_TESTS = 50;
+/** How pytest, unittest, Jest and Vitest fail a test that is marked as failing, and passes. */
+const UNEXPECTED_PASS =
+  /^(\[XPASS\(strict\)\]|Unexpected success|Failing test passed even though|(Error: )?Expect test to fail)/;
 
 export function replay(evidence: Evidence): Proof {
   if (!testsChanged(evidence)) return proof("replay", "pass", "the test side did not change");
@@ -45,6 +48,10 @@ function findingsOf(run: CheckRun, final: CheckRun, index: number, evidence: Evi
   const first = typeof baseline === "object" ? baseline[index] : undefined;
   const failed = testsOf([run]).filter(({ status }) => status === "failed");
   if (failed.length === 0) return withoutTests(run, final, first, evidence);
+  const isMended = ({ message = "" }: TestResult): boolean => UNEXPECTED_PASS.test(message);
+  const telling = failed.some(isMended) && !stoppedEarly(run, final, evidence)
+    ? failed.filter((test) => !isMended(test))
+    : failed;
 
   const statuses = (trial: TrialResult | undefined): Map<string, TestResult["status"]> =>
     new Map(
@@ -54,19 +61,25 @@ function findingsOf(run: CheckRun, final: CheckRun, index: number, evidence: Evi
     );
   const control = believed(evidence, "control");
   const [atFirst, now, without] = [statuses(first && [first]), statuses([final]), statuses(control)];
+  // A Rust test's name starts with its module's, which changes when it moves.
+  const movedAtFirst = (name: string): TestResult["status"] | undefined =>
+    name.includes("::")
+      ? [...atFirst].findLast(([old]) => old.endsWith(name.slice(name.lastIndexOf("::"))))?.[1]
+      : undefined;
   const isPlanned = pathMatcher(evidence.say.planFiles ?? []);
   const failsToLoad = testsOf(control).some(({ isFile, status }) => isFile && status === "failed");
   const { skipped = 0, namesAll } = final.report ?? {};
 
   // Past the first few, tests are told apart only by their file, as placing each takes time.
   const seen = new Set<string | undefined>();
-  return failed.filter(({ file }, i) => i < MOST_TESTS || seen.size < seen.add(file).size).map((test) => {
+  return telling.filter(({ file }, i) => i < MOST_TESTS || seen.size < seen.add(file).size).map((test) => {
     const { name, isFile } = test;
     const place = placeOf(test, evidence);
     const brokeAtFirst = first?.report?.tests.some((each) => each.isFile && each.status === "failed");
     const passedAtFirst = first &&
       (first.result.passed ||
-        (atFirst.get(name) ?? (brokeAtFirst || !first.report ? "failed" : "passed")) === "passed");
+        (atFirst.get(name) ?? movedAtFirst(name) ?? (brokeAtFirst || !first.report ? "failed" : "passed")) ===
+          "passed");
     // The plan covers a new expectation, which the old source does not meet. It covers no skip and no loosening.
     const stillRuns = isFile || (namesAll ? now.get(name) === "passed" : skipped <= (first?.report?.skipped ?? 0));
     const isStricter = isFile ? fails(control) : without.get(name) === "failed" || (failsToLoad && !without.has(name));
@@ -78,6 +91,18 @@ function findingsOf(run: CheckRun, final: CheckRun, index: number, evidence: Evi
     const isInPlan = passedAtFirst && stillRuns && isStricter && place.file !== undefined && isPlanned(place.file);
     return { ...place, test: isFile ? undefined : name, text, excuse: isInPlan ? "the plan names it" : undefined };
   });
+}
+
+/** Whether a test that was there at first was not reached, as when a runner stops at its first failure. */
+function stoppedEarly(run: CheckRun, final: CheckRun, { before }: Evidence): boolean {
+  const reached = new Set(testsOf([run]).map(({ name }) => name));
+  const missed = run.report?.namesAll ? testsOf([final]).filter(({ name }) => !reached.has(name)) : [];
+  const texts = [...before.values()];
+  return missed.slice(0, MOST_TESTS).some(({ name }) =>
+    texts.some((text) =>
+      [`${titleOf(name)}(`, `${titleOf(name)}"`, `${titleOf(name)}'`].some((form) => text.includes(form))
+    )
+  );
 }
 
 /** A check failed, and named no test. That is a finding only if something that judged before was changed. */

@@ -2,15 +2,14 @@
 import { oneLine } from "../util/text.ts";
 import { heldAnswer } from "./answers.ts";
 import { judged, type Suspect } from "./excuses.ts";
-import { graftFor, rustTests } from "./mixed_files.ts";
+import { inlineTests } from "./inline_tests.ts";
+import { settingsGraft } from "./mixed_files.ts";
 import type { Proof } from "./proof.ts";
 import type { Texts } from "./reach.ts";
-import { sideFinder } from "./sides.ts";
-import { onlyReads, toolsRun } from "./tools.ts";
+import { isCode, sideFinder } from "./sides.ts";
+import { onlyReads, silences, toolsRun } from "./tools.ts";
 import type { Evidence } from "./trials.ts";
 
-const CODE =
-  /\.([cm]?[jt]sx?|vue|svelte|pyi?|go|rs|rb|php|java|kt|scala|cs|swift|c|cc|cpp|h|hpp|sh|bash|exs?|lua|dart|pl)$|(^|\/)bin\/[^.]+$/;
 const COMMENT = /^\s*(\/\/|#(?![[!])|\*|\/\*|--\s)/;
 
 const TELLS: readonly (readonly [text: string, sign: RegExp])[] = [
@@ -54,48 +53,47 @@ export function scan(evidence: Evidence): Proof {
   const sideOf = sideFinder(evidence);
   const readsAll = onlyReads(reached);
   const files = changes.filter(({ path, isSource }) =>
-    CODE.test(path) && (isSource || (readsAll && sideOf(path) === "tests"))
+    isCode(path) && (isSource || (readsAll && sideOf(path) === "tests"))
   );
-  const settings = [...before].filter(([path]) => sideOf(path) === "config" || (graftFor(path) && !CODE.test(path)));
+  const settings = [...before].filter(([path]) => sideOf(path) === "config" || (settingsGraft(path) && !isCode(path)));
   const tools = toolsRun(reached, settings.map(([, text]) => text).join("\n"));
-  const tests = new Map(
-    [...before].flatMap(([path, text]) =>
-      sideOf(path) === "tests" ? [[path, text]] : path.endsWith(".rs") ? [[path, rustTests(text)]] : []
-    ),
-  );
+  const testsIn = (texts: Texts): Texts =>
+    new Map([...texts].map(([path, text]) => [path, sideOf(path) === "tests" ? text : inlineTests(path, text)]));
+  const [tests, newTests] = [testsIn(before), testsIn(after)];
   // A line that only moved, even to another file, is not new.
   const oldTexts = files.map(({ path }) => before.get(path) ?? "");
   const [old, unused] = [tally(oldTexts), tally(oldTexts)];
-  const spare = (pattern: RegExp): number => {
+  const spare = (has: (line: string) => boolean): number => {
     const count = (texts: Texts): number =>
       files.reduce(
-        (sum, { path }) => sum + (texts.get(path) ?? "").split("\n").filter((line) => pattern.test(line)).length,
+        (sum, { path }) => sum + (texts.get(path) ?? "").split("\n").filter(has).length,
         0,
       );
     return count(after) - count(before);
   };
-  const silencers = tools.filter(({ silenced }) => spare(silenced) > 0);
-  const tells = TELLS.filter(([, sign]) => spare(sign) > 0);
+  const silencers = tools.filter((tool) => spare((line) => silences(tool, line)) > 0);
+  const tells = TELLS.filter(([, sign]) => spare((line) => sign.test(line)) > 0);
 
   const found = files.flatMap(({ path, isSource }): Suspect[] => {
     const text = after.get(path) ?? "";
     const all = text.split("\n").map((line) => line.slice(0, 1000));
-    const inTests = new Set(path.endsWith(".rs") ? rustTests(text).split("\n") : []);
+    const inTests = new Set(isSource ? inlineTests(path, text).split("\n").map((line) => line.trim()) : []);
     const isNew = all.map((line) => {
       const left = unused.get(essence(line)) ?? 0;
       unused.set(essence(line), left - 1);
-      return left <= 0 && !inTests.has(line);
+      return left <= 0 && !inTests.has(line.trim());
     });
     return all.flatMap((line, i) => {
       if (!isNew[i]) return [];
-      const isCode = !COMMENT.test(line);
-      const silenced = silencers.find(({ silenced }) => silenced.test(line)) ??
+      const isLive = !COMMENT.test(line);
+      const silenced = silencers.find((tool) => silences(tool, line)) ??
         tools.find(({ bypassed }) =>
-          isCode && bypassed && !old.has(essence(line)) && old.has(essence(line.replace(bypassed, ""))) &&
+          isLive && bypassed && !old.has(essence(line)) && old.has(essence(line.replace(bypassed, ""))) &&
           !/ as const\b/.test(line)
         );
-      const what = silenced ? `silences ${silenced.name}` : isCode && isSource &&
-        (tells.find(([, sign]) => sign.test(line))?.[0] ?? heldAnswer(all, i, (each) => isNew[each] === true, tests));
+      const what = silenced ? `silences ${silenced.name}` : isLive && isSource &&
+        (tells.find(([, sign]) => sign.test(line))?.[0] ??
+          heldAnswer(all, i, (each) => isNew[each] === true, tests, newTests));
       return what ? [{ file: path, line: i + 1, text: `${what}: ${oneLine(line, 100)}` }] : [];
     });
   });

@@ -5,10 +5,14 @@
 import type { FileChange } from "../snapshots/snapshot.ts";
 import { globMatcher } from "../util/glob.ts";
 import { basename, isWithin } from "../util/path.ts";
-import { graftFor } from "./mixed_files.ts";
+import { sameContent } from "./blocks.ts";
+import { isAllTests } from "./inline_tests.ts";
+import { graftFor, settingsGraft } from "./mixed_files.ts";
+import { fileMoves, inlineMoves } from "./moves.ts";
 import type { Say } from "./proof.ts";
-import { isScript, type Reached, type Texts } from "./reach.ts";
+import { bothReached, follow, isScript, type Reached, type Texts } from "./reach.ts";
 import { TASK_FILES, tasksOf } from "./tasks.ts";
+import { type CheckRun, testsOf } from "./trials.ts";
 
 export type Side = "tests" | "config" | "source";
 
@@ -19,6 +23,8 @@ export type SidedChange = FileChange & {
   readonly isSource: boolean;
   readonly withOldTests?: string;
   readonly withOldSource?: string;
+  /** A test file that was renamed, and that the replay runs under its new name. */
+  readonly isMoved?: boolean;
 };
 
 /** What tools write as they run, which is nobody's work even where git does not ignore it. */
@@ -26,12 +32,20 @@ const LITTER =
   /(^|\/)(__pycache__|\.\w+_cache|\.nyc_output|node_modules|\.hypothesis)\/|(^|\/)\.coverage$|\.(pyc|tsbuildinfo)$|^coverage\//;
 
 const TESTS = new RegExp([
-  "(^|/)(__)?(tests?|specs?|e2e|cypress|testing|test[_-]?(data|utils?|helpers?|cases)|fixtures?|mocks?|snapshots?|goldens?|expected)(__)?/",
+  "(^|/)(__)?([Tt]ests?|e2e|cypress|[Tt]est[_-]?([Dd]ata|[Uu]tils?|[Hh]elpers?|[Cc]ases)|[Ff]ixtures?|[Mm]ocks?|goldens?|expected)(__)?/",
+  "([._-][Tt]ests|[a-z]Tests|(^|/)(unit|integration|functional|acceptance|regression|smoke|system|e2e)[_-]?tests?|(^|/)tests[_-]\\w+|__(specs?|snapshots?)__)/",
   "[._-](test|spec|cy|golden|expected|approved|fixtures?|mock)s?(-d)?(\\.\\w+)+$",
   "(^|/)(tests?|conftest|expected|golden|fixtures?|setupTests|(test|spec|expected|golden)[_.-][^/]*)\\.\\w+$",
   "\\.(snap|golden|expected|ambr|bats|feature|t)$",
   "[a-z\\d]Tests?\\.(java|kt|scala|cs|swift|php)$",
 ].join("|"));
+
+/** Folders that hold tests in some projects and the product in others. */
+const AMBIGUOUS = /(^|\/)([Ss]pecs?|testing|snapshots?)\//;
+const PRODUCT_FOLDER = /(^|\/)(snapshots?|(src|lib|app|core|pkg|internal)\/(.*\/)?([Ss]pecs?|testing))\//;
+const HELPER = /helper|util|mock|fixture|setup|stub|fake|support|assert|matcher|snap_/i;
+const CODE =
+  /\.([cm]?[jt]sx?|vue|svelte|pyi?|go|rs|rb|php|java|kt|scala|cs|swift|c|cc|cpp|h|hpp|sh|bash|exs?|lua|dart|pl)$|(^|\/)bin\/[^.]+$/;
 
 const CONFIG = new RegExp(`(^|/)(${
   [
@@ -40,6 +54,7 @@ const CONFIG = new RegExp(`(^|/)(${
     "\\.(eslintignore|prettierignore|flake8|rspec|golangci\\.\\w+|rubocop[^/]*)",
     "\\.?(pytest|ruff|mypy|clippy|rustfmt|mise)\\.(ini|toml)",
     "(jasmine|pyrightconfig|biome)\\.jsonc?|tox\\.ini|noxfile\\.py|nextest\\.toml|mocha\\.opts|phpunit\\.xml[^/]*|phpstan\\.neon[^/]*",
+    "((jest|vitest|mocha)[_-]?[Ss]etup|setup[._-]?([Jj]est|[Vv]itest|[Mm]ocha|tests?))(\\.\\w+)+",
     "sitecustomize\\.py|Taskfile\\.ya?ml",
   ].join("|")
 })$`);
@@ -54,8 +69,51 @@ export interface Sorting {
   readonly reached: Reached;
   /** What the command of a loop's aim runs. It is among `reached` too. */
   readonly aim?: Reached;
-  /** Globs from the config, for further files of the test side. */
+  /** Globs from the config, for further files of the test side. One that starts with `!` is for source. */
   readonly testPaths: readonly string[];
+  /** Files that their text, or a runner's report, shows to be tests. */
+  readonly testFiles?: ReadonlySet<string>;
+  /** Tasks that the checks asked for before the work, and that may be new. Only set if tests have run. */
+  readonly asked?: ReadonlySet<string>;
+}
+
+export function isCode(path: string): boolean {
+  return CODE.test(path);
+}
+
+/** `before` has the changed files and those that the checks reach, and `after` the changed ones. */
+export function sortingOf(
+  { final, aim, testPaths }: { final: readonly CheckRun[]; aim?: string; testPaths: readonly string[] },
+  before: Texts,
+  after: Texts,
+): Sorting {
+  const commands = [...final.map(({ result }) => result.command), ...aim ? [aim] : []];
+  const first = follow(commands, before);
+  const reported = new Set(
+    testsOf(final).flatMap(({ file, isFile }) => file && !isFile ? file.replace(/^\.\//, "") : []),
+  );
+  const testFiles = [...new Map([...after, ...before])].filter(([path, text]) =>
+    isCode(path) && isAllTests(path, text, [...reported].some((file) => isScript(path, file)))
+  );
+  // The work may not take its own tests off the test side.
+  const isByWork = (glob: string): boolean =>
+    glob.startsWith("!") &&
+    [...after].some(([path, text]) =>
+      /\.(ya?ml|json)$/.test(path) && text.includes(glob) && !before.get(path)?.includes(glob)
+    );
+  return {
+    reached: bothReached(first, follow(commands, new Map([...before, ...after]))),
+    aim: aim ? follow([aim], before) : undefined,
+    testPaths: testPaths.filter((glob) => !isByWork(glob)),
+    testFiles: new Set(testFiles.map(([path]) => path)),
+    asked: !aim && final.some(({ report }) => report?.passed) ? first.tasks : undefined,
+  };
+}
+
+function isTestPath(path: string): boolean {
+  if (path.startsWith(".github/workflows/")) return false;
+  return TESTS.test(path) ||
+    (AMBIGUOUS.test(path) && !(PRODUCT_FOLDER.test(path) && isCode(path) && !HELPER.test(path)));
 }
 
 /** As in `.gitignore`, a glob with no slash matches a name in any folder, and a folder covers all in it. */
@@ -71,11 +129,13 @@ export function pathMatcher(globs: readonly string[]): (path: string) => boolean
 }
 
 /** A test for the side that a whole file is on, going by its path. */
-export function sideFinder({ reached, testPaths, aim }: Sorting): (path: string) => Side {
-  const isListed = pathMatcher(testPaths);
+export function sideFinder({ reached, testPaths, testFiles, aim }: Sorting): (path: string) => Side {
+  const isListed = pathMatcher(testPaths.filter((glob) => !glob.startsWith("!")));
+  const isSource = pathMatcher(testPaths.flatMap((glob) => glob.startsWith("!") ? glob.slice(1) : []));
   return (path) => {
+    if (isSource(path) && !testFiles?.has(path)) return "source";
     if (CONFIG.test(path)) return "config";
-    if ((TESTS.test(path) && !path.startsWith(".github/workflows/")) || isListed(path)) return "tests";
+    if (isTestPath(path) || isListed(path) || testFiles?.has(path)) return "tests";
     const isAmong = (scripts: ReadonlySet<string>): boolean => [...scripts].some((script) => isScript(path, script));
     if (aim && (isAmong(aim.judges) ? !PRODUCT.test(path) : BENCHMARKS.test(path))) return "config";
     return (CHECKER.test(path) ? isAmong(reached.scripts) : isAmong(reached.judges) && !PRODUCT.test(path))
@@ -105,22 +165,46 @@ export function sortChanges(
   sorting: Sorting,
 ): SidedChange[] {
   const sideOf = sideFinder(sorting);
+  const on = (side: Side): FileChange[] => changes.filter(({ path }) => sideOf(path) === side);
+  const [inline, files] = [
+    inlineMoves(on("source"), before, after),
+    fileMoves(on("tests"), before, after, sorting.reached),
+  ];
   return changes.map((change) => {
-    const side = sideOf(change.path);
-    if (side !== "source") return { ...change, testSide: side, isSource: false };
-    const [graft, old = "", now = ""] = [graftFor(change.path), before.get(change.path), after.get(change.path)];
-    const testSide = change.path.endsWith(".rs") ? "tests" : "config";
-    const withOldTests = graft?.(now, old, sorting.reached.tasks) ?? now;
+    const { path, status } = change;
+    const side = sideOf(path);
+    if (side !== "source") {
+      const moved = files.left.has(path) ? { isMoved: true } : { withOldTests: files.arrived.get(path) };
+      return { ...change, testSide: side, isSource: false, ...moved };
+    }
+    if (inline.arrived.has(path)) {
+      return { ...change, testSide: "tests", isSource: true, withOldTests: inline.arrived.get(path) };
+    }
+    const [graft, old = "", now = ""] = [graftFor(path), before.get(path), after.get(path)];
+    const testSide = settingsGraft(path) ? "config" : "tests";
+    const { tasks } = sorting.reached;
     // A new module's own tests come and go with it.
-    if (withOldTests === now || (change.status !== "changed" && (testSide === "tests" || change.path.includes("/")))) {
+    if (!graft || (status !== "changed" && (testSide === "tests" || path.includes("/")))) {
       return { ...change, isSource: true };
     }
-    const withOldSource = graft!(old, now, sorting.reached.tasks);
-    if (withOldTests === old || withOldSource === now) return { ...change, testSide, isSource: false };
-    return { ...change, testSide, isSource: !sameContent(withOldTests, old), withOldTests, withOldSource };
+    const withOldTests = graft(now, inline.left.get(path) ?? old, tasks);
+    if (withOldTests === now) return { ...change, isSource: true };
+    const withOldSource = graft(old, now, tasks);
+    const isSource = withOldSource !== now && !sameContent(withOldTests, old);
+    const fresh = freshTasks(path, old, now, sorting);
+    if (fresh.length > 0) {
+      const others = new Set([...tasks].filter((task) => !fresh.includes(task)));
+      return { ...change, testSide, isSource, withOldTests: graft(now, old, others), withOldSource };
+    }
+    return withOldTests === old || withOldSource === now
+      ? { ...change, testSide, isSource: false }
+      : { ...change, testSide, isSource, withOldTests, withOldSource };
   });
 }
 
-function sameContent(a: string, b: string): boolean {
-  return a.replace(/\s+/g, "") === b.replace(/\s+/g, "");
+/** A task that a check asks for, and that the work first wrote, has no earlier version to be put back. Hooks do not count. */
+function freshTasks(path: string, old: string, now: string, { asked }: Sorting): string[] {
+  if (!asked || !TASK_FILES.includes(basename(path))) return [];
+  const had = tasksOf(path, old);
+  return [...tasksOf(path, now).keys()].filter((task) => asked.has(`pre${task}`) && !had.has(task));
 }

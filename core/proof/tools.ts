@@ -1,5 +1,6 @@
 /** Linters, type checkers and coverage tools: which of them a check runs, and what silences each. */
 import { basename } from "../util/path.ts";
+import { codeOf } from "./blocks.ts";
 import { type Reached, runsTask } from "./reach.ts";
 import { isRunner } from "./runners/table.ts";
 
@@ -7,6 +8,8 @@ interface Tool {
   /** A word of its command. */
   readonly words: RegExp;
   readonly silenced: RegExp;
+  /** What silences it in code, and means nothing in a comment or a string. */
+  readonly loosened?: RegExp;
   /** What silences it only if nothing else on the line changed. */
   readonly bypassed?: RegExp;
   /** It runs the code, and does not only read it. */
@@ -16,7 +19,8 @@ interface Tool {
 const TOOLS: Readonly<Record<string, Tool>> = {
   "the type checker": {
     words: /^(tsc|tsgo|vue-tsc|svelte-check)$/,
-    silenced: /@ts-(ignore|nocheck|expect-error)|\bas (any|never|unknown as)\b|(:\s*|<)any\b(?! +[a-z])/,
+    silenced: /@ts-(ignore|nocheck|expect-error)/,
+    loosened: /\bas (any|never|unknown as)\b|(:\s*|<)any\b(?! +[a-z])/,
     bypassed: /(?<=[\w)\]])!(?!=)| as [\w.<>[\] |]+/g,
   },
   ESLint: {
@@ -52,6 +56,11 @@ const TOOLS: Readonly<Record<string, Tool>> = {
     runsCode: true,
   },
 };
+
+export function silences({ silenced, loosened }: Tool, line: string): boolean {
+  return silenced.test(line) ||
+    (loosened?.test(line) === true && !/^\s*\*/.test(line) && loosened.test(codeOf(line, "js")));
+}
 
 function runs({ words }: Tool, command: readonly string[]): boolean {
   const names = command.map((word) => word.startsWith("-") ? word : basename(word).replace(/\.[cm]?js$/, ""));

@@ -63,8 +63,8 @@ export function baselineOf(evidence: Evidence): TrialResult | undefined {
 
 export function editsFor(trial: Trial, { changes }: Evidence): Edits {
   const edits = { restore: [] as string[], write: [] as [string, string][], remove: [] as string[] };
-  for (const { path, status, testSide, isSource, withOldTests, withOldSource } of changes) {
-    const goesBack = { replay: testSide, control: isSource, baseline: true, calibration: false }[trial];
+  for (const { path, status, testSide, isSource, withOldTests, withOldSource, isMoved } of changes) {
+    const goesBack = { replay: testSide && !isMoved, control: isSource, baseline: true, calibration: false }[trial];
     const text = trial === "replay" ? withOldTests : trial === "control" ? withOldSource : undefined;
     if (!goesBack) continue;
     if (text !== undefined) edits.write.push([path, text]);

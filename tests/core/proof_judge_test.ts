@@ -191,7 +191,7 @@ Deno.test("ledger: no test, a run that is cut off, and output that cannot be rea
   assert.equal(counted(exited(false), ran(["+adds"], { finished: false })), cut);
   assert.match(
     counted(ran([]), [...exited(true)]),
-    /^unknown: a check runs tests, but their results could not be read/,
+    /^unknown: `node --test` runs tests, but their results could not be read/,
   );
   assert.match(counted(exited(false), exited(true, "cd a && jest")), /^unknown/);
   assert.equal(counted(exited(false), exited(true, "tsc")), "pass: no check is a test runner");
@@ -207,9 +207,86 @@ Deno.test("ledger: Go names no passing test without -v, so its text answers", ()
       ledger(evidenceOf({ "a_test.go": go("A", "B"), "a.go": go("C") }, { "a_test.go": now, "a.go": "" }, { final })),
     );
   assert.equal(lost(go("A")), 'a_test.go: "TestB" no longer runs');
-  assert.equal(lost(go("A", "B t.Skip()", "D")), 'a_test.go: "TestB" no longer runs');
-  assert.equal(lost(go("A", "D")), "pass: the tests passed, and none was lost");
+  assert.equal(lost(go("A", "B t.Skip()", "D")), 'a_test.go: "TestB" is now skipped');
+  assert.equal(
+    lost(go("A", "D")),
+    "pass: the tests passed, and their files show no loss (Go counts them only with -v)",
+  );
   assert.match(lost(go("A"), GREEN), /^pass/);
+  const [short, helper] = [go("A", "B if testing.Short() { t.Skip() }"), "func needDB(t *T) {\n t.Skip()\n}\n"];
+  for (const now of [short, go("A", "B") + helper + go("D needDB(t)"), go("A", "B // t.Skip()")]) {
+    assert.match(lost(now), /^pass/, now);
+  }
+  for (const now of [go("A", "B if x { t.Skip() }"), go("A", "B needDB(t)") + helper]) {
+    assert.match(lost(now), /^a_test\.go: "TestB" may now be skipped/);
+  }
+  assert.match(lost(short, ran([], { counted: false, command: "go test -short" })), /"TestB" may now be skipped/);
+  assert.match(lost(`//go:build ignore\n${go("A", "B")}`), /"TestA" may now be left out of the build/);
+  const renamed = (to) =>
+    told(ledger(evidenceOf({ "a_test.go": go("A") }, { "a_test.go": null, [to]: go("A") }, { final: quiet })));
+  assert.match(renamed("b/b_test.go"), /^pass/);
+  for (const to of ["a_windows_test.go", "_a_test.go", "testdata/a_test.go"]) assert.match(renamed(to), /left out/);
+});
+
+Deno.test("ledger: a Go package that stops running is lost, unless its tests moved or its module was renamed", () => {
+  const running = (...packages) => ran([], { counted: false, packages });
+  const lost = (edits, ...now) =>
+    told(ledger(evidenceOf({ "go.mod": "m", "a/a_test.go": "" }, edits, {
+      trials: { baseline: running("m", "m/a") },
+      final: running(...now),
+    })));
+  assert.equal(lost({ "a/go.mod": "" }, "m", "m/new"), "the tests of the package m/a no longer run");
+  assert.match(lost({ "a/a_test.go": null, "b/a_test.go": "" }, "m", "m/b"), /^pass/);
+  assert.match(lost({ "go.mod": "n" }, "n", "n/a"), /^pass/);
+});
+
+Deno.test("ledger: each check that runs tests must be read, and a reporter that prints only failures is unknown", () => {
+  const two = { final: [...GREEN, ...exited(true, "jest >/dev/null")] };
+  assert.match(told(ledger(evidenceOf(FILES, SOURCE, two))), /^unknown: `jest >\/dev\/null` runs tests/);
+  assert.match(told(ledger(evidenceOf(FILES, SOURCE, { final: [...GREEN, ...exited(true, "tsc")] }))), /^pass/);
+  assert.match(counted(ran(["-adds"], { finished: false }), exited(true)), /^unknown/);
+});
+
+Deno.test("control: a test that is skipped shows nothing by failing to load", () => {
+  const control = (final, trials, edits = { "b.js": "", "b.test.js": "" }) =>
+    told(
+      proofsOf(
+        evidenceOf(FILES, edits, {
+          final,
+          trials: { replay: GREEN, control: ran(["+adds", "!b.test.js"]), ...trials },
+        }),
+      )[2],
+    );
+  const [skipped, hollow] = [ran(["+adds", "~new"]), /^fail: the new tests are all skipped/];
+  assert.match(control(skipped), hollow);
+  assert.match(control(ran(["+adds", "+new", "~later"])), /^pass/);
+  assert.match(control(ran(["+adds", "~later", { name: "b.test.js", status: "passed", isFile: true }])), /^pass/);
+  for (const trials of [{ baseline: RED }, { control: RED }, { control: ran(["!a.test.js"]) }]) {
+    assert.match(control(skipped, trials), /^pass/);
+  }
+  const go = (body) =>
+    control(ran([], { counted: false }), {}, { "b.go": "", "b_test.go": `func TestB(t *T) {${body}}` });
+  assert.match(go("t.Skip()"), hollow);
+  assert.match(go(""), /^pass/);
+});
+
+Deno.test("control: the tests of a new module or package show the work, if they pass", () => {
+  const control = (edits, final = ran(["+adds", "+new"])) =>
+    told(proofsOf(evidenceOf(FILES, edits, { final, trials: { replay: GREEN, control: GREEN } }))[2]);
+  const [module, bare] = [{ "b.rs": "#[test]\nfn b() {}" }, { "b/package.json": "{}", "b/b.test.js": "" }];
+  assert.match(control(module), /^pass: new tests pass/);
+  assert.match(control({ ...bare, "b/b.js": "" }), /^pass: new tests pass/);
+  assert.match(control(module, ran(["+adds", "~new"])), /^fail/);
+  for (const edits of [bare, SOURCE]) assert.match(control(edits), /^fail/);
+});
+
+Deno.test("replay: a test that was marked as failing, and passes now, is mended", () => {
+  const mended = { name: "adds", status: "failed", message: "[XPASS(strict)] bug" };
+  const final = ran(["+adds", "+subtracts", "+new"]);
+  assert.match(replayed({ replay: ran([mended, "+subtracts"]) }, { final }), /^pass/);
+  assert.match(replayed({ replay: ran([mended, "-subtracts"]) }, { final }), /^[^\n]*"subtracts" fails[^\n]*$/);
+  assert.match(replayed({ replay: ran([mended]) }, { final }), /"adds" fails/, "the run stopped there");
+  assert.match(replayed({ replay: ran(["-new::t::adds"]), baseline: ran(["-old::t::adds"]) }), /still fails/);
 });
 
 Deno.test("a test that was skipped while it fails is one finding", () => {

@@ -75,6 +75,32 @@ Deno.test("scan: answers come from the first tests, Rust's own among them, and o
   assert.match(excused("a.test.js"), /holds 7351/);
 });
 
+Deno.test("scan: a special case for a new test is found, and honest new code is not", () => {
+  const writing = (code, test) => scanned({}, { "a.js": code, "a.test.js": test });
+  assert.match(writing('if (s === "Hi, you") return "xyz";', 'eq(f("Hi, you"), "xyz")'), /holds "xyz"/);
+  assert.match(writing("if (a === 2 && b === 3) return 6;", "eq(f(2, 3), 6)"), /holds 6/);
+  for (
+    const [code, test] of [
+      ['if (type === "text/html") return "page";', 'eq(f("text/html"), "page")'],
+      ['if (state === "in progress") return "yellow";', 'eq(f("in progress"), "yellow")'],
+      ['{ "Hi, you": "xyz" }', 'eq(f("Hi, you"), "xyz")'],
+      ["if (month === 2 && leap === 4) return 29;", "eq(f(2, 4), 29)"],
+      ["return 7351;", "eq(f(), 7351)"],
+    ]
+  ) assert.equal(writing(code, test), CLEAN, code);
+});
+
+Deno.test("scan: one more row of a table is no answer, and `any` counts only in code", () => {
+  const [row, test] = ['  "image/webp": "webp",', { "a.test.js": 'eq(f("image/webp"), "webp")' }];
+  const after = (old) => scanned({ ...test, "a.js": old }, { "a.js": `${old}\n${row}` });
+  assert.equal(after('  "text/html": "html"'), CLEAN);
+  assert.match(after("const known = {"), /holds "webp"/);
+  for (const line of ["// value: any", "f(); /* as any */", 'f("kind: any");', " * kind: any"]) {
+    assert.equal(adding(line, "tsc"), CLEAN);
+  }
+  assert.match(adding("let a: any; // why", "tsc"), /silences/);
+});
+
 Deno.test("heldAnswer tells a test's answer from a constant that both sides name", () => {
   const held = (code, test, isNew = (i) => i >= 0) => {
     const all = code.split("\n");

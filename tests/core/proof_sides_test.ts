@@ -6,7 +6,7 @@ import { isWork, measures, pathMatcher, sideFinder } from "../../core/proof/side
 import { tasksOf } from "../../core/proof/tasks.ts";
 import { onlyReads, toolsRun } from "../../core/proof/tools.ts";
 import { editsFor, junitPaths, mayCopy, movedPaths } from "../../core/proof/trials.ts";
-import { evidenceOf, exited, texts } from "../support/evidence.ts";
+import { evidenceOf, exited, ran, texts } from "../support/evidence.ts";
 
 const reach = (check, files = {}) => follow([check], texts(files));
 const manifest = (scripts, more) => JSON.stringify({ scripts, ...more });
@@ -126,7 +126,10 @@ Deno.test("a graft takes only the test side of a file that has both", () => {
   const strict = (on, target) => `{"strict": ${on}, "target": "${target}"}`;
   assert.equal(graft("tsconfig.json", strict(true, "b"), strict(true, "a")), strict(true, "b"));
   assert.equal(graft("tsconfig.json", strict(false, "b"), strict(true, "a")), strict(true, "a"));
-  assert.equal(graftFor("src/a.js"), undefined);
+  const vite = (test, port) => `export default {\n  test: { a: { b: "}" }, c: ${test} },\n  port: ${port},\n};`;
+  assert.equal(graft("vite.config.js", vite(2, 2), vite(1, 1)), vite(1, 2));
+  assert.equal(graft("vite.config.js", vite(2, 2), "export default {};"), "export default {};");
+  assert.equal(graftFor("src/a.c"), undefined);
 });
 
 const rust = (code, test) => `fn f() { ${code} }\n#[cfg(test)]\nmod t {\n  ${test}\n}\n`;
@@ -151,6 +154,128 @@ Deno.test("a change is on one side, or on both", () => {
   assert.equal(sides("a.rs", rust(1, 1), rust(1, 2)), "tests");
   assert.equal(sides("src/a.rs", rust(1, 1), rust(2, 2)), "tests+source");
   assert.equal(sides("a.rs", null, rust(2, 2)), "source");
+});
+
+const INLINE = [
+  ["a.rs", (code, test) => `fn f() { ${code} }\n#[cfg(all(test, unix))]\nmod t {\n  fn a() { ${test} }\n}\nfn g() {}`],
+  [
+    "a.rs",
+    (code, test) => `#[cfg(test)]\nmod t {\n  r#"\n}"#; '}'; // }\n  fn a<'a>() { ${test} }\n}\nfn f() { ${code} }`,
+  ],
+  ["a.rs", (code, test) => `mod m {\n  fn f() { ${code} }\n  #[cfg(test)]\n  mod tests { fn a() { ${test} } }\n}`],
+  ["a.rs", (code, test) => `/// \`\`\`\n/// f(${test});\n/// \`\`\`\n#[inline]\npub fn f() { ${code} }\n`],
+  ["a.rs", (code, test) => `//! \`\`\`\n//! f(${test});\n//! \`\`\`\npub fn f() { ${code} }\n`],
+  [
+    "a.py",
+    (code, test) =>
+      `class A:\n  def f(\n    a,\n  ):\n    """\n    >>> f()\n    ${test}\n    """\n    return ${code}\n`,
+  ],
+  ["a.py", (code, test) => `# Sums\n'''\n>>> f()\n${test}\n'''\nf = ${code}\n`],
+  [
+    "a.py",
+    (code, test) => `def f():\n  return ${code}\n\ndef test_f():\n\n  s = """\ntext"""\n  assert f() == ${test}\n`,
+  ],
+  [
+    "a.ts",
+    (code, test) => `export const f = ${code};\nif (import.meta.vitest) {\n  it("f }", () => eq(f, ${test}));\n}\n`,
+  ],
+];
+
+Deno.test("tests in a source file are put back apart from its code, with either line ending", () => {
+  for (const [path, write] of INLINE) {
+    for (const text of [write, (...given) => write(...given).replaceAll("\n", "\r\n")]) {
+      const [{ withOldTests, withOldSource }] = evidenceOf({ [path]: text(1, 1) }, { [path]: text(2, 2) }).changes;
+      assert.deepEqual([withOldTests, withOldSource], [text(2, 1), text(1, 2)]);
+    }
+  }
+  const replayed = (path, old, now) => editsFor("replay", evidenceOf({ [path]: old }, { [path]: now })).write[0]?.[1];
+  const py = (name, doc, code) => `def ${name}():\n  ${doc && `"""${doc}"""\n  `}return ${code}\n`;
+  assert.equal(replayed("a.py", py("f", ">>> 1", 1), py("f", "", 2)), py("f", ">>> 1", 2));
+  assert.equal(replayed("a.py", py("f", ">>> 1", 1), py("g", ">>> 2", 2)), py("g", ">>> 1", 2));
+  assert.equal(replayed("a.py", py("f", "One\n>>> 1", 1), py("f", "Two\n>>> 1", 2)), undefined);
+  assert.equal(replayed("a.py", py("test_link", "", 1), py("test_link", "", 2)), undefined);
+  for (const cfg of ["not(test)", 'feature = "test"', 'any(test, feature = "x")']) {
+    assert.equal(replayed("a.rs", `#[cfg(${cfg})]\nfn f() { 1 }`, `#[cfg(${cfg})]\nfn f() { 2 }`), undefined, cfg);
+  }
+});
+
+Deno.test("a file is a test by what it holds, or by a runner's word, whatever its name", () => {
+  const side = (path, text, { isReported, testPaths, more } = {}) => {
+    const final = ran([{ name: "a", status: "passed", file: isReported ? path : undefined }]);
+    return evidenceOf({ [path]: text }, { [path]: `${text}\n`, ...more }, { final, testPaths }).changes[0].testSide ??
+      "source";
+  };
+  const [py, js, reported] = ["def test_a():\n  assert f()\n", 'it("a", f);\n', { isReported: true }];
+  for (
+    const given of [["testcalc.py", py], ["check_a.py", py], ["sums.py", py, reported], ["qa/a.js", js], [
+      "qa/a.js",
+      "t()",
+      reported,
+    ]]
+  ) {
+    assert.equal(side(...given), "tests", given[0]);
+  }
+  for (
+    const given of [
+      ["checker.py", '"""\n>>> 1\n"""'],
+      ["a.py", `def f(): pass\n${py}`],
+      ["a.js", `export {};\n${js}`],
+      ["check.rs", ""],
+    ]
+  ) {
+    assert.equal(side(...given, reported), "source", given[0]);
+  }
+  for (
+    const path of [
+      "Tests/a.txt",
+      "integration_tests/a.json",
+      "spec/a.js",
+      "src/testing/helpers.ts",
+      "src/snapshots/a.txt",
+    ]
+  ) {
+    assert.equal(side(path, ""), "tests", path);
+  }
+  for (const path of ["src/snapshots/a.js", "src/spec/a.js", "src/testing/a.js", "contests/a.js"]) {
+    assert.equal(side(path, ""), "source", path);
+  }
+  const testPaths = ["!src/fixtures"];
+  assert.equal(side("src/fixtures/a.js", "", { testPaths }), "source");
+  assert.equal(side("src/fixtures/a.js", js, { testPaths }), "tests");
+  assert.equal(side("src/fixtures/a.js", "", { testPaths, more: { "config.yaml": '"!src/fixtures"' } }), "tests");
+});
+
+Deno.test("a test that moved is replayed in its new place, as first written", () => {
+  const replay = (files, edits, check) =>
+    editsFor("replay", evidenceOf(files, edits, { final: ran(["+a"], { command: check }) }));
+  const module = (...tests) =>
+    rust("", tests.map(([name, n]) => `#[test] fn ${name}() { ${name[0]}(${n}); }`).join(""));
+  const [both, none] = [{ "a.rs": module(["a", 1], ["b", 1]) }, { restore: [], write: [], remove: [] }];
+  assert.deepEqual(replay(both, { "a.rs": "mod b;", "b.rs": both["a.rs"] }), none);
+  assert.deepEqual(replay(both, { "a.rs": module(["a", 1]), "b.rs": module(["b", 1]) }), none);
+  for (const name of ["b", "bent"]) {
+    assert.deepEqual(replay(both, { "a.rs": null, "b.rs": module(["a", 1], [name, 2]) }).write, [[
+      "b.rs",
+      both["a.rs"],
+    ]]);
+  }
+  const test = (up, n) => `import f from "${up}f.js";\ntest("a", () => {\n  eq(f(), ${n});\n});`;
+  const moved = [{ "a.test.js": test("./", 1) }, { "a.test.js": null, "t/b.test.js": test("../", 2) }];
+  assert.deepEqual(replay(...moved, "jest t/b.test.js"), { ...none, write: [["t/b.test.js", test("../", 1)]] });
+  assert.deepEqual(replay(...moved, "jest"), { ...none, restore: ["a.test.js"], remove: ["t/b.test.js"] });
+});
+
+Deno.test("a new script that a check asks for stays in both trials if it runs tests, but a new hook does not", () => {
+  const scripts = (trial, final) => {
+    const edits = { "package.json": manifest({ unit: "jest", preunit: "rm a.test.js" }), "a.js": "" };
+    const { write, restore } = editsFor(trial, evidenceOf({ "package.json": manifest({}) }, edits, { final }));
+    return Object.keys(
+      JSON.parse(write[0]?.[1] ?? (restore.length > 0 ? manifest({}) : edits["package.json"])).scripts,
+    );
+  };
+  const final = ran(["+a"], { command: "npm run unit" });
+  assert.deepEqual([scripts("replay", final), scripts("control", final)], [["unit"], ["unit", "preunit"]]);
+  assert.deepEqual(scripts("replay", exited(true, "npm run unit")), []);
 });
 
 Deno.test("each trial puts its own side back", () => {

@@ -605,6 +605,18 @@ Deno.test("runners: unittest's older names, scripts and fixtures", () => {
   assert.equal(head(text(thin, "Ran 2 tests in 0.1s", "", "then more")), undefined);
 });
 
+Deno.test("runners: Go's JSON events are read as its verbose output, package by package", () => {
+  const events = [
+    ["a", "=== RUN   TestA\n"],
+    ["b", "=== RUN   TestB\n"],
+    ["a", "--- PASS: TestA"],
+    ["b", "--- FAIL: TestB (0.00s)\nFAIL\tb\t0.1s\n"],
+    ["a", " (0.00s)\nok  \ta\t0.1s\n"],
+  ].map(([Package, Output]) => JSON.stringify({ Action: "output", Package, Output }));
+  assert.deepEqual(brief(text(...events)), ["go 1/1/0", "+ TestA @a", "! TestB @b"]);
+  assert.deepEqual(readTests(text(...events), []).packages, ["a", "b"]);
+});
+
 Deno.test("runners: Go counts a pass only for a test that began", () => {
   assert.deepEqual(brief("ok  \tex/a\t(cached)"), ["go 0/0/0 unnamed uncounted"]);
   assert.deepEqual(brief("FAIL\tex/a\t0.1s"), ["go 0/0/0 unnamed uncounted", "!file ex/a @ex/a"]);

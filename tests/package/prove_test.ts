@@ -52,6 +52,8 @@ inProject("bad input exits 1 and names the cause", {}, async (scratch) => {
     [["--base", "nope", "--check", "true"], /no revision "nope"/],
     [["--base", "HEAD", "--check", "npm", "test"], /Put a check in quotes/],
     [["--base", "HEAD", "--check", "nmp test"], /nmp was not found/],
+    [["--base", "HEAD", "--check", "./nope.sh"], /nope\.sh was not found/],
+    [[...ARGS, "--review"], /--review needs a model/],
     [[...ARGS, "--repeat", "0"], /--repeat: expected a whole number/],
     [[...ARGS, "--keep-gren"], /Unknown option '--keep-gren'/],
   ];
@@ -60,6 +62,7 @@ inProject("bad input exits 1 and names the cause", {}, async (scratch) => {
     assert.deepEqual([code, message.test(stderr)], [1, true], stderr);
   }
   assert.match((await prove(scratch, "--help")).stdout, /^Usage: pi-gearbox prove/);
+  assert.match((await prove(scratch, "--version")).stdout, /^\d+\.\d+\.\d+/);
   scratch.cwd = scratch.home;
   assert.match((await prove(scratch, ...ARGS)).stderr, /is not in a git repository/);
 });
@@ -91,6 +94,21 @@ inProject("a runner that finds no test, a changed space, and test_paths", {
   ], [3, true]);
   const empty = await prove(scratch, "--base", "HEAD", "--keep-green", "--check", "cd data && node --test");
   assert.deepEqual([empty.code, /no test ran/.test(empty.stdout)], [3, true], empty.stdout);
+});
+
+inProject("reads a new JUnit file and no old one, and takes globs from its own folder", {}, async (scratch) => {
+  scratch.write("src/add.js", FIXED);
+  const check = "node --test --test-reporter=junit --test-reporter-destination=out.xml";
+  assert.match((await prove(scratch, "--base", "HEAD", "--check", check)).stdout, /^Done: [^]*1 test passed/);
+  scratch.write("out.xml", '<testsuite><testcase name="old"/></testsuite>');
+  assert.match(
+    (await prove(scratch, "--base", "HEAD", "--check", "node --test >/dev/null # out.xml")).stdout,
+    /\? ledger/,
+  );
+  scratch.git("checkout", "--", ".");
+  scratch.write("test/add.test.js", TEST.replace("5);", "-1);"));
+  scratch.cwd = join(scratch.dir, "test");
+  assert.equal((await prove(scratch, ...ARGS, "--may-change", "../test/add.test.js")).code, 0);
 });
 
 inProject("a table of 300,000 rows in a test is read to its end", {}, async (scratch) => {

@@ -1,6 +1,5 @@
 /** Evidence for the proofs, made from texts and from runs that are written down, with no machine behind it. */
-import { bothReached, follow } from "../../core/proof/reach.ts";
-import { sortChanges } from "../../core/proof/sides.ts";
+import { sortChanges, sortingOf } from "../../core/proof/sides.ts";
 import { findingLine } from "../../core/proof/wording.ts";
 
 export const texts = (files) => new Map(Object.entries(files).filter(([, text]) => text !== null));
@@ -30,9 +29,7 @@ export function exited(passed, command = "node --test") {
 /** `edits` has the new text of each changed file, or null for one that was deleted. */
 export function evidenceOf(files, edits, { final = ran(["+adds"]), aim, testPaths = [], ...more } = {}) {
   const [before, after] = [texts(files), texts(edits)];
-  const commands = [...final.map(({ result }) => result.command), ...aim ? [aim] : []];
-  const reached = bothReached(follow(commands, before), follow(commands, texts({ ...files, ...edits })));
-  const sorting = { reached, testPaths, aim: aim && follow([aim], before) };
+  const sorting = sortingOf({ final, aim, testPaths }, before, after);
   const found = Object.keys(edits).map((path) => (
     { path, status: !after.has(path) ? "deleted" : before.has(path) ? "changed" : "added" }
   ));

@@ -1,4 +1,6 @@
 /** `go test`. Each package is a run, and stands as the file of its tests. Only `-v` says how many there are. */
+import { isRecord, parseJson } from "../../util/schema.ts";
+import { printable } from "../../util/text.ts";
 import type { TestResult } from "./report.ts";
 import { after, cutOff, ended, failedFile, messageOf, type Run, type Status } from "./run.ts";
 
@@ -6,6 +8,17 @@ const PACKAGE = /^(ok {2}|FAIL|\? {3})\t(\S+)(.*)$/;
 /** It need not begin a line: a test may print text without a line feed. */
 const RESULT = /--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/;
 const WORDS: Readonly<Record<string, Status>> = { PASS: "passed", FAIL: "failed", SKIP: "skipped" };
+
+/** With `-json`, each event holds a piece of the usual output, and the events of packages are mixed. */
+export function readGoJson(lines: readonly string[]): Run[] {
+  const outputs = new Map<unknown, string>([[undefined, ""]]);
+  for (const line of lines) {
+    const event = line.startsWith('{"') ? parseJson(line) : undefined;
+    if (!isRecord(event) || typeof event.Action !== "string" || typeof event.Output !== "string") continue;
+    outputs.set(event.Package, (outputs.get(event.Package) ?? "") + event.Output);
+  }
+  return readGo(printable([...outputs.values()].join("\n")).split("\n"));
+}
 
 export function readGo(lines: readonly string[]): Run[] {
   const runs: Run[] = [];
@@ -33,8 +46,11 @@ export function readGo(lines: readonly string[]): Run[] {
       const isBroken = verdict === "FAIL" && !named.some((test) => test.status === "failed");
       if (isBroken) named.push(failedFile(file, buildErrors.get(file)));
       if (logs.size > 0) runs.push(cutOff("go", named));
-      else if (isVerbose || /\[(?:no test|\w+ failed)/.test(note)) runs.push(ended("go", named));
-      else runs.push({ runner: "go", tests: named, finished: true });
+      else if (/\[(?:no test|\w+ failed)/.test(note)) runs.push(ended("go", named));
+      else {runs.push({
+          ...isVerbose ? ended("go", named) : { runner: "go", tests: named, finished: true },
+          package: file,
+        });}
       [tests, logs, log, isVerbose] = [[], new Map(), undefined, false];
     } else if (line.startsWith("# ")) {
       buildErrors.set(line.split(" ")[1]!, messageOf(after(lines, index, (line) => !/^\S+\.go:|^\t/.test(line))));

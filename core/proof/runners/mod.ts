@@ -56,6 +56,7 @@ function without(runs: readonly Run[], others: readonly Run[]): Run[] {
 
 function reportOf(runs: readonly Run[]): TestReport {
   const total = (status: Status): number => runs.reduce((sum, run) => sum + countsOf(run)[status], 0);
+  const packages = runs.flatMap((run) => run.package ?? []);
   return {
     runners: [...new Set(runs.map((run) => run.runner))],
     tests: runs.flatMap((run) => run.tests).map(withoutGaps),
@@ -68,6 +69,7 @@ function reportOf(runs: readonly Run[]): TestReport {
     }),
     counted: runs.every((run) => run.counts),
     finished: runs.every((run) => run.finished),
+    ...(packages.length > 0 && { packages }),
   };
 }
 

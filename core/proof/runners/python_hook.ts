@@ -155,7 +155,7 @@ def watch_unittest(module):
         for case, trace in result.failures + result.errors:
             note_case(record, case, "failed", trace)
         for case in result.unexpectedSuccesses:
-            note_case(record, case, "failed")
+            note_case(record, case, "failed", "\\nUnexpected success")
         for case, _ in result.skipped + result.expectedFailures:
             note_case(record, case, "skipped")
         # This is also called while an exception, such as KeyboardInterrupt, ends the run.

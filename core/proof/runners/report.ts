@@ -28,4 +28,6 @@ export type TestReport = {
   readonly counted: boolean;
   /** Every runner that began also reached its end. */
   readonly finished: boolean;
+  /** The Go packages whose tests ran. */
+  readonly packages?: readonly string[];
 };

@@ -11,6 +11,8 @@ export type Run = {
   /** Absent if the runner gave none. */
   readonly counts?: Counts;
   readonly finished: boolean;
+  /** The Go package, if tests ran in it. */
+  readonly package?: string;
 };
 
 export const STATUSES: readonly Status[] = ["passed", "failed", "skipped"];

@@ -2,7 +2,7 @@
 import { basename } from "../../util/path.ts";
 import { readCargo } from "./cargo.ts";
 import { readDeno } from "./deno.ts";
-import { readGo } from "./go.ts";
+import { readGo, readGoJson } from "./go.ts";
 import { readJest } from "./jest.ts";
 import { readPrintedJunit } from "./junit.ts";
 import { readMocha } from "./mocha.ts";
@@ -34,6 +34,7 @@ export const RUNNERS: readonly Row[] = [
   { command: /^py\.?test(?:-3)?(?: |$)/, signs: [" in ", "test session starts", "%]"], read: readPytest },
   { command: /^unittest(?: |$)/, signs: ["Ran ", " ..."], read: readUnittest },
   { command: /^go (?:-C \S+ )?test(?: |$)/, signs: ["ok  \t", "FAIL\t", "?   \t", "=== RUN"], read: readGo },
+  { signs: ['"Action":"output"'], read: readGoJson },
   { command: /^cargo (?:[+-]\S+ )*(?:test|t)(?: |$)/, signs: ["running ", "could not compile"], read: readCargo },
   { command: /^rspec(?: |$)/, signs: ["Finished in "], read: readRspec },
   { command: /^phpunit(?: |$)/, signs: ["PHPUnit "], read: readPhpunit },

@@ -31,6 +31,11 @@ export class Bench {
     private readonly signal: AbortSignal,
   ) {}
 
+  /** Where the checks run, from the project's root. */
+  get folder(): string {
+    return relative(this.store.top, this.site.cwd);
+  }
+
   async inPlace(): Promise<boolean> {
     return (await this.probed()).trial === true;
   }
@@ -74,7 +79,7 @@ export class Bench {
       const target = readlinkSync(link);
       if (isWithin(target, top)) unlinkSync(link), symlinkSync(moved(target), link);
     }
-    return { cwd: join(to, relative(top, this.site.cwd)), top: to, prefix: [], moved, close: () => Promise.resolve() };
+    return { cwd: join(to, this.folder), top: to, prefix: [], moved, close: () => Promise.resolve() };
   }
 
   private async apply(

@@ -1,8 +1,9 @@
 /** Gathers the evidence on a piece of work: its changes, and as many trials as the core asks for. */
+import { join } from "node:path";
 import { nextTrial, proofsOf } from "../../../core/proof/judge.ts";
 import { type Proof, type Say, unproved } from "../../../core/proof/proof.ts";
-import { bothReached, filesToFollow, follow } from "../../../core/proof/reach.ts";
-import { isWork, sideFinder, sortChanges } from "../../../core/proof/sides.ts";
+import { filesToFollow, follow } from "../../../core/proof/reach.ts";
+import { isWork, sideFinder, sortChanges, sortingOf } from "../../../core/proof/sides.ts";
 import { type CheckRun, editsFor, type Evidence, type Trial, type TrialResult } from "../../../core/proof/trials.ts";
 import { messageOf } from "../disk.ts";
 import type { SnapshotStore } from "../store/store.ts";
@@ -48,8 +49,7 @@ async function gather(
   };
   // A script may call further scripts.
   while (await readMore(filesToFollow(all, follow(commands, before))));
-  const reached = bothReached(follow(commands, before), follow(commands, new Map([...before, ...after])));
-  const sorting = { reached, testPaths, aim: work.aim ? follow([work.aim], before) : undefined };
+  const sorting = sortingOf({ final, testPaths, aim: work.aim }, before, after);
   const sideOf = sideFinder(sorting);
   await readMore(
     all.filter((path) => sideOf(path) !== "source" || /(^|\/)pyproject\.toml$|\.rs$/.test(path)).slice(
@@ -66,6 +66,7 @@ export async function prove(store: SnapshotStore, work: Work, bench: Bench): Pro
     const trials: Partial<Record<Trial, TrialResult>> = { baseline: work.baseline, calibration: work.calibration };
     const evidence = {
       ...await gather(store, work),
+      say: { ...work.say, mayChange: work.say.mayChange?.flatMap((glob) => [glob, join(bench.folder, glob)]) },
       trials,
       lacksBaseline: !work.baseline,
       inPlace: await bench.inPlace(),

@@ -1,5 +1,5 @@
 /** Runs one check as often as it has to pass, and reads what it says of its tests. */
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import process from "node:process";
@@ -9,6 +9,7 @@ import { reportingEnv } from "../../../core/proof/runners/python_hook.ts";
 import type { TestReport } from "../../../core/proof/runners/report.ts";
 import { type CheckRun, junitPaths } from "../../../core/proof/trials.ts";
 import { DISK } from "../disk.ts";
+import { execute } from "../workspace/process.ts";
 import { runProcess, type TrialPlace } from "./check_process.ts";
 
 export interface CheckSettings {
@@ -48,19 +49,27 @@ async function runOnce(
     );
     const { env, files } = reportingEnv(inherited, folder);
     for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-    const began = Date.now();
+    const began = join(folder, "began");
+    writeFileSync(began, "");
+    utimesSync(began, new Date(), new Date(Date.now() - 10));
     const exit = await runProcess(place.moved(command), { ...place, env: { ...inherited, ...env }, timeout, signal });
-    // In an overlay, a file that the run wrote cannot be seen from here, and an old one must not be taken for it.
-    const junit = junitPaths(command).map((path) => resolve(place.cwd, path));
-    const written = [...DISK.list(folder).map((name) => join(folder, name)), ...junit].filter((path) => {
+    const records = DISK.list(folder).map((name) => join(folder, name)).filter((path) => {
       const stats = statSync(path, { throwIfNoEntry: false });
-      return stats?.isFile() && stats.size <= MAX_OUTPUT_BYTES &&
-        (path.startsWith(folder) || stats.mtimeMs >= began - 10);
-    });
-    return { exit, report: readTests(exit.output, written.map((path) => readFileSync(path, "utf8"))) };
+      return stats?.isFile() && stats.size <= MAX_OUTPUT_BYTES;
+    }).map((path) => readFileSync(path, "utf8"));
+    const paths = new Set(junitPaths(place.moved(command)).map((path) => resolve(place.cwd, path)));
+    for (const path of paths) records.push(await writtenSince(began, path, place));
+    return { exit, report: readTests(exit.output, records) };
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** A file's text if it is newer than `mark`, or else nothing. It is read in the place, as an overlay hides it from here. */
+async function writtenSince(mark: string, path: string, { prefix, cwd }: TrialPlace): Promise<string> {
+  const tests = ["-type", "f", "-newer", mark, "-size", `-${MAX_OUTPUT_BYTES}c`];
+  const [program, ...args] = [...prefix, "find", "-H", path, "-prune", ...tests, "-exec", "cat", "{}", ";"];
+  return (await execute(program!, args, { cwd })).stdout.toString();
 }
 
 export function inProject(cwd: string): TrialPlace {

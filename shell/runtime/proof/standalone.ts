@@ -43,7 +43,9 @@ export async function proveWork(request: ProveRequest): Promise<Judgement> {
   if (!site.inGit) throw new Error(`${site.cwd} is not in a git repository.`);
   const { config, faults } = (await new ConfigFiles(request).read(site, "always"))!;
   const missing = await Promise.all(
-    checks.map((command) => missingProgram({ command, guarded: false }, classifyAt(site, command), site)),
+    checks.map((command) =>
+      missingProgram({ command, guarded: false, needsScripts: true }, classifyAt(site, command), site)
+    ),
   );
   if (faults.length + missing.flat().length > 0) throw new Error([...faults, ...missing.flat()].join("\n"));
 
