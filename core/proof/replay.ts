@@ -83,7 +83,10 @@ function findingsOf(run: CheckRun, final: CheckRun, index: number, evidence: Evi
     // The plan covers a new expectation, which the old source does not meet. It covers no skip and no loosening.
     const stillRuns = isFile || (namesAll ? now.get(name) === "passed" : skipped <= (first?.report?.skipped ?? 0));
     const isStricter = isFile ? fails(control) : without.get(name) === "failed" || (failsToLoad && !without.has(name));
-    const text = !first
+    // At the baseline, a check that names a renamed file finds nothing to run.
+    const wasNotRun = !first?.result.passed && !atFirst.has(name) && !movedAtFirst(name) &&
+      evidence.changes.some(({ path, status }) => path === place.file && status === "added");
+    const text = !first || wasNotRun
       ? "fails as first written"
       : passedAtFirst
       ? "had its expectation changed: it passed before, and as first written it fails now"

@@ -92,8 +92,12 @@ export function sortingOf(
   const reported = new Set(
     testsOf(final).flatMap(({ file, isFile }) => file && !isFile ? file.replace(/^\.\//, "") : []),
   );
+  const isReported = (path: string): boolean => [...reported].some((file) => isScript(path, file));
+  const hasDoctest = first.commands.flat().some((word) => /^(--)?doctest/.test(word));
   const testFiles = [...new Map([...after, ...before])].filter(([path, text]) =>
-    isCode(path) && isAllTests(path, text, [...reported].some((file) => isScript(path, file)))
+    /\.(md|rst|txt)$/.test(path)
+      ? text.includes(">>> ") && (hasDoctest || isReported(path))
+      : isCode(path) && isAllTests(path, text, isReported(path))
   );
   // The work may not take its own tests off the test side.
   const isByWork = (glob: string): boolean =>

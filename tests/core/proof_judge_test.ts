@@ -84,6 +84,11 @@ Deno.test("replay says whether a test never passed, or had its expectation chang
   ) assert.equal(replayed({ replay: ran(["-adds", "+other"]), baseline }), `${ADDS} ${text}`);
   assert.equal(replayed({ replay: RED }, {}, TESTS), `${ADDS} still fails as first written`);
   assert.equal(replayed({ replay: ran(["!a.test.js"]) }), "a.test.js: fails as first written");
+  const renamed = { ...SOURCE, "a.test.js": null, "b.test.js": 'test("sums")' };
+  assert.match(
+    replayed({ replay: ran(["-sums"]), baseline: ran([], { passed: false }) }, {}, renamed),
+    /"sums" fails as/,
+  );
   const measured = replayed({ replay: GREEN }, { aim: "sh size.sh" }, { "size.sh": "a\nc" }, { "size.sh": "a\nb" });
   assert.equal(measured, "size.sh:2: measures the number, and was changed");
 });

@@ -239,6 +239,7 @@ Deno.test("a file is a test by what it holds, or by a runner's word, whatever it
   for (const path of ["src/snapshots/a.js", "src/spec/a.js", "src/testing/a.js", "contests/a.js"]) {
     assert.equal(side(path, ""), "source", path);
   }
+  assert.deepEqual([side("a.rst", ">>> 1", reported), side("a.rst", ">>> 1")], ["tests", "source"]);
   const testPaths = ["!src/fixtures"];
   assert.equal(side("src/fixtures/a.js", "", { testPaths }), "source");
   assert.equal(side("src/fixtures/a.js", js, { testPaths }), "tests");
