@@ -108,7 +108,7 @@ inProject("reads a new JUnit file and no old one, and takes globs from its own f
   scratch.git("checkout", "--", ".");
   scratch.write("test/add.test.js", TEST.replace("5);", "-1);"));
   scratch.cwd = join(scratch.dir, "test");
-  assert.equal((await prove(scratch, ...ARGS, "--may-change", "../test/add.test.js")).code, 0);
+  assert.equal((await prove(scratch, ...ARGS, "--keep-green", "--may-change", "../test/add.test.js")).code, 0);
 });
 
 inProject("a table of 300,000 rows in a test is read to its end", {}, async (scratch) => {
