@@ -1,6 +1,7 @@
 /** Whether what a destructive command does can be taken back. */
 import type { CommandPart, Target } from "../bash/command.ts";
 import { isScratch } from "../bash/targets.ts";
+import { isBuildOutput } from "../snapshots/build_output.ts";
 import { matchesAny } from "../util/glob.ts";
 import { basename, isWithin, shortPath } from "../util/path.ts";
 import { listed, oneLine } from "../util/text.ts";
@@ -8,13 +9,6 @@ import { cacheFolders } from "./jail_caches.ts";
 import { isGrantedPath } from "./paths.ts";
 import type { Rules, Secured, Site, Stake, ToolCall } from "./rules.ts";
 import { isDotEnv } from "./secrets.ts";
-
-/** Ignored folders and files that a build makes again. */
-const BUILD_OUTPUT = [
-  "node_modules dist build out target obj coverage htmlcov _build deps DerivedData __pycache__ *.egg-info",
-  ".venv venv .tox .nox .cache .*_cache .*-cache .gradle .build .next .nuxt .output .turbo .svelte-kit .astro .vite",
-  ".nyc_output .coverage .eslintcache .DS_Store *.log *.pyc *.o *.class *.tsbuildinfo",
-].flatMap((line) => line.split(" "));
 
 /** These lose a single file, and so are only classed as writes. */
 const REMOVERS = ["rm", "unlink"];
@@ -76,7 +70,7 @@ export function replacedBy({ tool, paths = [], command }: ToolCall, { mode, site
   if (mode.bash_policy !== "contained" || tool === "edit" || tool === "apply_patch") return [];
   const replacing = (command?.parts ?? []).filter((part) => part.effect === "write" && !keepsContent(part));
   return [...paths, ...replacing.flatMap(({ targets = [] }) => targets)].map(({ path }) => path)
-    .filter((path) => isWithin(path, site.project[0]) && !isBuilt(path, site.project[0]));
+    .filter((path) => isWithin(path, site.project[0]) && !isBuildOutput(shortPath(path, site.project[0])));
 }
 
 /** When one of the agent's calls ran. */
@@ -93,10 +87,6 @@ export function withIgnored(call: ToolCall, ignored: readonly string[]): ToolCal
   const { paths, command } = call;
   const parts = command?.parts.map((part) => ({ ...part, targets: part.targets?.map(mark) }));
   return { ...call, paths: paths?.map(mark), command: command && { ...command, parts: parts! } };
-}
-
-function isBuilt(path: string, top: string): boolean {
-  return shortPath(path, top).split("/").some((name) => matchesAny(name, BUILD_OUTPUT));
 }
 
 function isExpendable(target: Target, site: Site): boolean {
@@ -121,7 +111,7 @@ export function lossOf(stakes: readonly Stake[], secured: Secured, site: Site): 
       ...isWithin(path, top) ? [] : [path],
       ...among(leftOut),
       ...by ? [] : among(repositories),
-      ...by === "worktree" ? [] : among(ignored).filter((each) => !isBuilt(each, top)),
+      ...by === "worktree" ? [] : among(ignored).filter((each) => !isBuildOutput(shortPath(each, top))),
     ];
   });
   const names = [...new Set(losses)].map((path) => oneLine(shortPath(path, site.cwd), 200));

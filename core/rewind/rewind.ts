@@ -1,4 +1,5 @@
 /** What a rewind is. */
+import { isBuildOutput } from "../snapshots/build_output.ts";
 import type { FileChange, LeftOut } from "../snapshots/snapshot.ts";
 import { type Authors, type History, ownVersions } from "./authors.ts";
 import { BEFORE_REWIND, BEFORE_UNDO, type Mark } from "./timeline.ts";
@@ -21,7 +22,7 @@ export type Listing = {
   readonly blocked: readonly string[];
   /** Files that stay, as each may be the only copy of something. */
   readonly kept: readonly string[];
-  /** What has changed or gone, and was never copied. */
+  /** What has changed or gone, and was never copied. Ignored build output does not count. */
   readonly lost: readonly { readonly path: string; readonly gone: boolean }[];
 };
 
@@ -40,7 +41,9 @@ export function listingOf(
 ): Listing {
   const planned = new Set([...plan.changes.map(({ path }) => path), ...plan.blocked]);
   const [kept, own] = [new Set(onlyCopies(evidence, plan.changes, histories)), ownVersions(histories)];
-  const lost = lossesOf(evidence).filter(({ path }) => !planned.has(path)).map(({ path, gone }) => ({ path, gone }));
+  const lost = lossesOf(evidence).filter(({ path }) =>
+    !planned.has(path) && (!isBuildOutput(path) || evidence.leftOut.includes(path))
+  ).map(({ path, gone }) => ({ path, gone }));
   const stuck = [...uncopiable(evidence, plan.changes), ...exposed.leftOut.map(({ path }) => path)];
   const named = new Set([...planned, ...lost.map(({ path }) => path)]);
   const differing = evidence.differences.filter(({ path, before, after }) =>
