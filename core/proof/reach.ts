@@ -2,6 +2,7 @@
 import { classifyCommand } from "../bash/classify.ts";
 import { fillUnknown } from "../bash/unknown.ts";
 import { basename } from "../util/path.ts";
+import { isRunner } from "./runners/table.ts";
 import { TASK_FILES, tasksOf } from "./tasks.ts";
 
 /** The text of files at one moment, by path. */
@@ -44,6 +45,13 @@ function scriptsOf([program = "", ...args]: readonly string[]): string[] {
   return [...program.includes("/") ? [program] : [], ...given].map((script) =>
     fillUnknown(script, "\0").replace(/^(.*\0\/)?(\.\.?\/)*/s, "")
   );
+}
+
+/** The scripts that a check runs beside a test runner, and whether it has any such judge, or a comparison. */
+export function besideRunner({ commands }: Reached): { scripts: string[]; judges: boolean } {
+  const others = commands.some(isRunner) ? commands.filter((command) => !isRunner(command)) : [];
+  const scripts = others.flatMap(scriptsOf);
+  return { scripts, judges: scripts.length > 0 || others.some(([program = ""]) => COMPARISON.test(program)) };
 }
 
 export function follow(checks: readonly string[], texts: Texts): Reached {

@@ -3,8 +3,9 @@ import { oneLine } from "../util/text.ts";
 import { judged, type Suspect } from "./excuses.ts";
 import { firstDifference, placeOf, titleOf } from "./places.ts";
 import { type Proof, proof } from "./proof.ts";
+import { besideRunner, isScript } from "./reach.ts";
 import type { TestResult } from "./runners/report.ts";
-import { measures, pathMatcher, sideFinder } from "./sides.ts";
+import { isCode, measures, pathMatcher, sideFinder } from "./sides.ts";
 import { onlyReads } from "./tools.ts";
 import {
   baselineOf,
@@ -122,8 +123,11 @@ function withoutTests(
   if (bringsFirstTests) return [];
   // Where the old tests ran and passed, or where a linter only reads them, more or better tests are the work itself.
   const onlyConfigJudges = report?.finished || onlyReads(reached);
-  const suspects = changes.filter(({ testSide, status }) =>
-    testSide === "config" || (testSide && status !== "added" && !onlyConfigJudges)
+  const beside = besideRunner(reached);
+  const judgesBeside = (path: string): boolean =>
+    isCode(path) ? beside.scripts.some((script) => isScript(path, script)) : beside.judges;
+  const suspects = changes.filter(({ path, testSide, status }) =>
+    testSide === "config" || (testSide && status !== "added" && (!onlyConfigJudges || judgesBeside(path)))
   );
   const how = first?.result.passed ? "passed before, and now fails" : "still fails";
   return suspects.map(({ path, status }) => ({

@@ -379,3 +379,22 @@ Deno.test("done needs a check and every proof, and a finding outranks a doubt", 
     "Not done: a check fails\n✗ make (exit 1)\n    1 failing",
   );
 });
+
+Deno.test("a script or a golden file that judges beside a runner is replayed too", () => {
+  const files = { "a.js": "1", "test/a.test.js": "1", "test/e2e.js": "1", "test/out.txt": "1" };
+  const edits = Object.fromEntries(Object.keys(files).map((path) => [path, "2"]));
+  const blamed = (command) => {
+    const [final, failing] = [true, false].map((passed) => ran(["+adds"], { command, passed }));
+    return replay(evidenceOf(files, edits, { final, trials: { replay: failing } })).findings.map(({ file }) => file)
+      .join();
+  };
+  assert.deepEqual(
+    [
+      "pytest && node test/e2e.js",
+      "pytest && ls | diff - test/out.txt",
+      "c8 node --test test/a.test.js",
+      "c8 node test/e2e.js",
+    ].map(blamed),
+    ["test/e2e.js,test/out.txt", "test/out.txt", "", ""],
+  );
+});
