@@ -40,7 +40,10 @@ const SHARED_KEYS: Readonly<Record<string, Schema>> = {
   deny_commands: key(TEXTS, "Leading words of commands that never run, in any mode."),
   protected_paths: key(TEXTS, "Globs that are never written, in any mode."),
   secret_paths: key(TEXTS, "Globs of further files that are hidden in the jail, and read only with your leave."),
-  test_paths: key(TEXTS, "Globs of further files that judge the work, as tests do."),
+  test_paths: key(
+    TEXTS,
+    "Globs of further files that judge the work, as tests do. One that starts with ! makes files source.",
+  ),
   checks: key(TEXTS, "Commands that every loop and checked build runs. A project's must first be accepted."),
 };
 
