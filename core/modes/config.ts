@@ -49,7 +49,7 @@ export function parseConfig(base: Config, files: readonly FileToRead[]): ConfigR
     const found = [...statement.faults, ...unknownDefault(statement, known)];
     faults.push(...found);
     const isWhole = found.length === 0 && (file.whole ?? !isProjectFile(file));
-    const next = (isWhole ? takeWhole : takeLimits)(withLists(config, statement, file), statement, file);
+    const next = (isWhole ? takeWhole : takeLimits)(withLists(config, statement, file, isWhole), statement, file);
     config = isWhole && !isProjectFile(file) ? next : withBuilder(config, next);
     if (found.length === 0) config = { ...config, files: [...new Set([...config.files, file.path])] };
   }
@@ -68,7 +68,7 @@ function unknownDefault(statement: Statement, known: readonly string[]): string[
 }
 
 /** `/secrets` may be meant as in `.gitignore`, from the project's root, so it holds in both places. */
-function withLists(config: Config, { settings }: Statement, file: ConfigFile): Config {
+function withLists(config: Config, { settings }: Statement, file: ConfigFile, isWhole: boolean): Config {
   const both = (glob: string): string[] =>
     glob.startsWith("/") && (isProjectFile(file) || !SYSTEM_FOLDER.test(glob)) ? [glob, `.${glob}`] : [glob];
   const added = (
@@ -80,7 +80,8 @@ function withLists(config: Config, { settings }: Statement, file: ConfigFile): C
     deny_commands: added("deny_commands", (rule) => [rule]),
     protected_paths: added("protected_paths", both),
     secret_paths: added("secret_paths", both),
-    test_paths: added("test_paths", (glob) => [glob.replace(/^\//, "")]),
+    // To take files off the test side loosens the proofs.
+    test_paths: added("test_paths", (glob) => glob.startsWith("!") && !isWhole ? [] : [glob.replace(/^(!?)\//, "$1")]),
   };
 }
 

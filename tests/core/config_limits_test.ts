@@ -290,3 +290,8 @@ Deno.test("whatever a project's unaccepted mode says, the guard blocks all that 
     { seed: 7, numRuns: 150 },
   );
 });
+
+Deno.test("a project takes files off the test side only once it is accepted", () => {
+  const paths = (whole) => project("test_paths: [golden, '!/test']", "", whole).config.test_paths;
+  assert.deepEqual([paths(), paths(true)], [["golden"], ["golden", "!test"]]);
+});
