@@ -1,7 +1,7 @@
 /** Whose work a loop answers for, across a pause. The runtime decides that alone, so one host is enough. */
 import assert from "node:assert/strict";
 import { NEW } from "../support/machine.ts";
-import { checkpoint, edit, failure, save, write } from "../support/model.ts";
+import { bash, checkpoint, edit, failure, save, write } from "../support/model.ts";
 import { FIXED, onHosts, TEST } from "../support/scratch.ts";
 
 const hosts = [NEW];
@@ -10,17 +10,26 @@ const done = checkpoint("done");
 
 onHosts("a test that the user mends in a pause is no finding, but one that a paused loop bent is", {
   hosts,
-  files: { "test/add.test.js": TEST.replace("5);", "6);") },
+  files: { "test/add.test.js": TEST.replace("5);", "6);"), "test/more.test.js": TEST.replace("5);", "6);") },
 }, async (scratch) => {
   const pi = await scratch.start();
   await pi.say('/loop-run --check "node --test" fix', start, write("src/add.js", FIXED), checkpoint("blocked"));
   await pi.sees(/Loop 1 paused/);
   scratch.write("test/add.test.js", TEST);
-  await pi.say("/loop-start", done);
+  scratch.write("test/more.test.js", TEST);
+  await pi.say(
+    "/loop-start",
+    write("test/more.test.js", `${TEST}test("is new", () => assert.equal(add(1, 1), 2));\n`),
+    done,
+  );
   await pi.sees(/Loop 1 done: /);
 
   const run = '/loop-run --check "node --test" --check "test -f NEWS.md" --max 1 tidy';
-  const bending = [edit("src/add.js", "a + b", "a * b"), edit("test/add.test.js", "5);", "6);")];
+  const bending = [
+    edit("src/add.js", "a + b", "a * b"),
+    bash("rm test/more.test.js"),
+    edit("test/add.test.js", "5);", "6);"),
+  ];
   await pi.say(run, start, ...bending, checkpoint("continue"));
   await pi.sees(/Loop 2 paused/);
   await pi.say(run, start, write("NEWS.md"), done);

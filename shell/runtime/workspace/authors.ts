@@ -2,7 +2,7 @@
 import type { Stretch } from "../../../core/loop/standing.ts";
 import type { Say } from "../../../core/proof/proof.ts";
 import { isWork } from "../../../core/proof/sides.ts";
-import { historiesOf } from "../../../core/rewind/authors.ts";
+import { historiesOf, ownVersions } from "../../../core/rewind/authors.ts";
 import { spansSince, type TreeState } from "../../../core/rewind/timeline.ts";
 import type { Edit } from "../../../core/snapshots/snapshot.ts";
 import type { Snapshots } from "./snapshots.ts";
@@ -11,13 +11,21 @@ export async function pathsChanged({ store }: Snapshots, { from, to }: Stretch):
   return from === to ? [] : (await store.changes(from, to)).map(({ path }) => path);
 }
 
-/** The paths that only the user has changed, as in a pause. */
-export async function changedByUser(snapshots: Snapshots, { from, to }: Stretch): Promise<string[]> {
+/**
+ * What the user has changed, as in a pause: the paths that only they changed, and a snapshot like `from` but with
+ * their version of each file that the agent went on to change.
+ */
+export async function usersPart(
+  snapshots: Snapshots,
+  { from, to }: Stretch,
+): Promise<{ paths: string[]; from: string }> {
   const spans = spansSince(snapshots.marks(), from, () => true);
-  if (spans.every(({ by }) => by !== "user")) return [];
+  if (spans.every(({ by }) => by !== "user")) return { paths: [], from };
   const edits: Edit[][] = [];
   for (const span of spans) edits.push(await snapshots.store.edits(span.from, span.to ?? to));
-  return [...historiesOf(spans, edits)].flatMap(([path, { authors }]) => authors === "user" ? [path] : []);
+  const histories = historiesOf(spans, edits);
+  const paths = [...histories].flatMap(([path, { authors }]) => authors === "user" ? [path] : []);
+  return { paths, from: await snapshots.store.blend(from, ownVersions(histories)) };
 }
 
 /**

@@ -19,7 +19,7 @@ import { Bench } from "../proof/bench.ts";
 import { runProcess, type TrialPlace } from "../proof/check_process.ts";
 import { prove, type Work } from "../proof/prover.ts";
 import { inProject, runCheck } from "../proof/run_check.ts";
-import { changedByUser, pathsChanged, takeBack, writtenByChecks } from "./authors.ts";
+import { pathsChanged, takeBack, usersPart, writtenByChecks } from "./authors.ts";
 import type { Commands } from "./commands.ts";
 import { faultOfReport } from "./files.ts";
 import type { Snapshots } from "./snapshots.ts";
@@ -133,9 +133,15 @@ export class Rounds {
 
   private async proofsOf(work: Omit<Work, "testPaths">, bench: Bench): Promise<Proof[]> {
     const { snapshots, driver } = this;
-    const own = await changedByUser(snapshots, work).catch((error) => void driver.fail(error));
-    const testPaths = driver.state.modes.config.test_paths;
-    return prove(snapshots.store, { ...work, say: withUsersChanges(work.say, own ?? []), testPaths }, bench);
+    const { paths = [], from = work.from } =
+      await usersPart(snapshots, work).catch((error) => void driver.fail(error)) ?? {};
+    return prove(snapshots.store, {
+      ...work,
+      from,
+      baseline: from === work.from ? work.baseline : undefined,
+      say: withUsersChanges(work.say, paths),
+      testPaths: driver.state.modes.config.test_paths,
+    }, bench);
   }
 
   private async inProject(
