@@ -1,7 +1,5 @@
 /** The rules that join two reducers. They keep no state: each sees the whole, and answers with outputs. */
 import { planNotices } from "./approval/wording.ts";
-import { blockDialog } from "./guard/dialog.ts";
-import { judge } from "./guard/state.ts";
 import { loopNotices } from "./loop/wording.ts";
 import { unacceptedChecks } from "./modes/consent.ts";
 import { findSubagents } from "./modes/delegation.ts";
@@ -60,14 +58,6 @@ export const COUPLINGS = {
   own_tool_called(_, { id, tool }) {
     const text = `There is no tool "${oneLine(tool, 40)}".`;
     return TOOLS.some(({ name }) => name === tool) ? [] : [reject(id, text), mistake(text)];
-  },
-  // With no UI the guard opens no dialog, and the user would never learn of the step that is left for them.
-  tool_called({ guard }, { call, check }, situation) {
-    const { looping, iterationEnded, setup, mode } = situation;
-    if (!looping || iterationEnded || check || setup.hasUI || mode.on_block !== "ask") return [];
-    const verdict = judge(guard, call, situation);
-    if (verdict.type !== "block" || verdict.appeal !== "ask") return [];
-    return [raise({ type: "dialog_refused", title: blockDialog({ id: "", call }, verdict, situation).title })];
   },
 
   context_built({ approval, loops, rewind }, { id, messages }, situation) {

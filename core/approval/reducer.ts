@@ -106,6 +106,7 @@ export const APPROVAL = {
       : [noteTicks(state, snapshot), []],
   checks_finished: (state, { after }) => [noteTicks(state, after.snapshot), []],
   reverted: (state, { tree }) => ticksBackTo(state, tree.snapshot),
+  checks_vetted: (state, { undone }) => ticksBackTo(state, undone?.tree.snapshot),
   rewind_finished: rewound,
   build_checked: buildChecked,
 

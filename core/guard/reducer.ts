@@ -133,9 +133,19 @@ function gate(state: GuardState, { id, call, check }: Asked, situation: Situatio
     return [next, [{ type: "secure_files", id, paths, point }]];
   }
   if (check) return reply(verdict);
-  if (!mayAsk(state, verdict, situation)) return decide(state, id, verdict, situation);
+  if (!mayAsk(state, verdict, situation)) {
+    return adding(decide(state, id, verdict, situation), ...leftForUser({ id, call }, verdict, situation));
+  }
   const queued = { ...state, queue: [...state.queue, { id, call }] };
   return state.queue.length === 0 ? askNext(queued, situation) : [queued, []];
+}
+
+/** With no UI no dialog opens, and a loop's report still has to name what would have been asked. */
+function leftForUser(asked: Asked, verdict: Verdict, situation: Situation): Output[] {
+  const { looping, setup, mode } = situation;
+  const isLeft = looping && !setup.hasUI && mode.on_block === "ask" && verdict.type === "block" &&
+    verdict.appeal === "ask";
+  return isLeft ? [raise({ type: "dialog_refused", title: blockDialog(asked, verdict, situation).title })] : [];
 }
 
 /** Judges the head of the queue afresh, since the last answer may have settled it too. */
