@@ -22,7 +22,7 @@ async function tools(scratch, pi) {
     ["plan", "bash: a script", bash("node --version -e 1"), 25],
     ["plan", "bash: a script that writes", bash("perl -e 'open F, \">x\"'"), 25],
     ["auto", "bash: a script", bash("node --version -e 1"), 25],
-    ["code", "bash: grep -r, with secrets hidden", bash("grep -rl nowhere . | head -1")],
+    ["code", "bash: grep -r, with secrets hidden", bash("grep -r nowhere . | head -1")],
     // From its first point on, a session takes a snapshot whenever a turn starts, which the turn's first tool waits for.
     ["auto", "bash: rm -r, after a snapshot", bash("mkdir -p old && rm -r old")],
     ["auto", "write, as a turn's first tool", write("notes.md")],
@@ -69,13 +69,13 @@ async function commands(scratch, pi) {
   pi.answers.push(true);
   show("/loop-rewind 1", await shown("/loop-rewind 1", /files are back/));
 
-  // The checks take no time, so this is the cost of two trials and of the report.
+  // The checks take no time, so this is the cost of the trials, for this loop and the paused one, and of the report.
   const check = "grep -q + src/add.js && test -f test/add.test.js && ! grep -q adds test/add.test.js";
   const cheat = [write("src/add.js", FIXED), write("test/add.test.js", "\n")];
   const claim = () => (last = performance.now(), checkpoint("done"));
   await pi.say("/loop-run --max 1 x", save({ verification: [check] }), ...cheat, claim);
   await pi.sees(/Loop 2 needs review/);
-  show("from a done to its report, with two trials", performance.now() - last);
+  show("from a done to its report, with loop 1's work", performance.now() - last);
   const proving = async () => assert.equal((await prove(scratch, "--base", "HEAD", "--check", check)).code, 3);
   show("pi-gearbox prove, on the same work", await timed(proving));
   pi.answers.push(true);
