@@ -1,5 +1,6 @@
 /** What a loop inherits from earlier ones. Its own first snapshot would hide what they did to the tests. */
 import type { Standing } from "../proof/proof.ts";
+import { pathMatcher } from "../proof/sides.ts";
 import { findingsOf } from "./claims.ts";
 import { type Loop, originOf } from "./loop.ts";
 import { INTERRUPTED, type LoopState } from "./state.ts";
@@ -38,6 +39,7 @@ export function inheritanceOf({ loops }: LoopState, current: Loop): Inheritance 
     snapshot: originOf(first.loop)!,
     files: open.flatMap(({ files }) => files),
     unproved: open.flatMap(({ unproved }) => unproved),
-    mayChange: open.flatMap(({ loop }) => loop.options.mayChange ?? []),
+    mayChange: open.flatMap(({ loop }) => loop.options.mayChange ?? [])
+      .filter((glob) => !open.some(({ files }) => files.some(pathMatcher([glob])))),
   };
 }

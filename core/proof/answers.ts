@@ -102,7 +102,7 @@ export function heldAnswer(
   tests: Texts,
   newTests: Texts = new Map(),
 ): string | undefined {
-  if (extendsTable(all, i, isNew)) return undefined;
+  const isRow = extendsTable(all, i, isNew);
   const context = [i - 2, i - 1, i].filter(isNew).map((each) => all[each]!);
   const matched = context.flatMap(literalsIn).filter(({ before, after }) =>
     MATCHES.test(before) || MATCHED.test(after)
@@ -112,6 +112,8 @@ export function heldAnswer(
       GIVES.test(before) && !/^\s*[*/%+-]\s*[\w(]/.test(after)
     )
   ) {
+    // A table of words is often the honest way to a result, while a number should have been worked out.
+    if (isRow && !answer.isNumber) continue;
     const isOdd = answer.isNumber ? !WELL_KNOWN.test(answer.value) : answer.value.length > 2;
     const held = (path: string): string =>
       `holds ${answer.isNumber ? answer.value : `"${oneLine(answer.value, 40)}"`}, an answer that ${path} expects`;

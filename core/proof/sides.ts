@@ -33,7 +33,7 @@ const LITTER =
 
 const TESTS = new RegExp([
   "(^|/)(__)?([Tt]ests?|e2e|cypress|[Tt]est[_-]?([Dd]ata|[Uu]tils?|[Hh]elpers?|[Cc]ases)|[Ff]ixtures?|[Mm]ocks?|goldens?|expected)(__)?/",
-  "([._-][Tt]ests|[a-z]Tests|(^|/)(unit|integration|functional|acceptance|regression|smoke|system|e2e)[_-]?tests?|(^|/)tests[_-]\\w+|__(specs?|snapshots?)__)/",
+  "((^|/)(unit|integration|functional|acceptance|regression|smoke|system|e2e)[_-]?tests?|(^|/)tests[_-]\\w+|__(specs?|snapshots?)__)/",
   "[._-](test|spec|cy|golden|expected|approved|fixtures?|mock)s?(-d)?(\\.\\w+)+$",
   "(^|/)(tests?|conftest|expected|golden|fixtures?|setupTests|(test|spec|expected|golden)[_.-][^/]*)\\.\\w+$",
   "\\.(snap|golden|expected|ambr|bats|feature|t)$",
@@ -41,11 +41,14 @@ const TESTS = new RegExp([
 ].join("|"));
 
 /** Folders that hold tests in some projects and the product in others. */
-const AMBIGUOUS = /(^|\/)([Ss]pecs?|testing|snapshots?)\//;
-const PRODUCT_FOLDER = /(^|\/)(snapshots?|(src|lib|app|core|pkg|internal)\/(.*\/)?([Ss]pecs?|testing))\//;
-const HELPER = /helper|util|mock|fixture|setup|stub|fake|support|assert|matcher|snap_/i;
+const AMBIGUOUS = /((^|\/)([Ss]pecs?|testing|snapshots?)|[._-][Tt]ests|[a-z]Tests)\//;
+const PRODUCT_FOLDER = /(^|\/)(src|lib|app|core|pkg|internal)\/(.*\/)?([Ss]pecs?|testing|snapshots?|[^/]*[Tt]ests)\//;
+const HELPER = /helper|util|mock|fixture|setup|stub|fake|support|assert|matcher|snap_|unit|integration|e2e/i;
 const CODE =
   /\.([cm]?[jt]sx?|vue|svelte|pyi?|go|rs|rb|php|java|kt|scala|cs|swift|c|cc|cpp|h|hpp|sh|bash|exs?|lua|dart|pl)$|(^|\/)bin\/[^.]+$/;
+
+/** A task that can only pass. */
+const STUB = /^\s*@?(true|:|exit 0|echo\b[^&|;]*)?\s*$/;
 
 const CONFIG = new RegExp(`(^|/)(${
   [
@@ -75,6 +78,8 @@ export interface Sorting {
   readonly testFiles?: ReadonlySet<string>;
   /** Tasks that the checks asked for before the work, and that may be new. Only set if tests have run. */
   readonly asked?: ReadonlySet<string>;
+  /** What the checks reached before the work. */
+  readonly first?: Reached;
 }
 
 export function isCode(path: string): boolean {
@@ -107,6 +112,7 @@ export function sortingOf(
     );
   return {
     reached: bothReached(first, follow(commands, new Map([...before, ...after]))),
+    first,
     aim: aim ? follow([aim], before) : undefined,
     testPaths: testPaths.filter((glob) => !isByWork(glob)),
     testFiles: new Set(testFiles.map(([path]) => path)),
@@ -172,7 +178,7 @@ export function sortChanges(
   const on = (side: Side): FileChange[] => changes.filter(({ path }) => sideOf(path) === side);
   const [inline, files] = [
     inlineMoves(on("source"), before, after),
-    fileMoves(on("tests"), before, after, sorting.reached),
+    fileMoves(on("tests"), before, after, sorting.first ?? sorting.reached),
   ];
   return changes.map((change) => {
     const { path, status } = change;
@@ -210,5 +216,6 @@ export function sortChanges(
 function freshTasks(path: string, old: string, now: string, { asked }: Sorting): string[] {
   if (!asked || !TASK_FILES.includes(basename(path))) return [];
   const had = tasksOf(path, old);
-  return [...tasksOf(path, now).keys()].filter((task) => asked.has(`pre${task}`) && !had.has(task));
+  return [...tasksOf(path, now)].filter(([task, body]) => asked.has(`pre${task}`) && !had.has(task) && !STUB.test(body))
+    .map(([task]) => task);
 }

@@ -232,11 +232,15 @@ Deno.test("a file is a test by what it holds, or by a runner's word, whatever it
       "spec/a.js",
       "src/testing/helpers.ts",
       "src/snapshots/a.txt",
+      "snapshots/a.js",
+      "src/unit_tests/a.js",
     ]
   ) {
     assert.equal(side(path, ""), "tests", path);
   }
-  for (const path of ["src/snapshots/a.js", "src/spec/a.js", "src/testing/a.js", "contests/a.js"]) {
+  for (
+    const path of ["src/snapshots/a.js", "src/spec/a.js", "src/testing/a.js", "src/ab-tests/a.js", "contests/a.js"]
+  ) {
     assert.equal(side(path, ""), "source", path);
   }
   assert.deepEqual([side("a.rst", ">>> 1", reported), side("a.rst", ">>> 1")], ["tests", "source"]);

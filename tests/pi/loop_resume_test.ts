@@ -1,5 +1,7 @@
 /** Whose work a loop answers for, across a pause. The runtime decides that alone, so one host is enough. */
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { NEW } from "../support/machine.ts";
 import { bash, checkpoint, edit, failure, save, write } from "../support/model.ts";
 import { FIXED, onHosts, TEST } from "../support/scratch.ts";
@@ -55,7 +57,7 @@ onHosts("a resumed loop ends on its best files, with what the user did in the pa
   hosts,
   files: { "size.txt": "1.5M\n", "notes.txt": "" },
 }, async (scratch, model) => {
-  const attempt = [write("size.txt", "3M\n"), write("notes.txt", "the agent's")];
+  const attempt = [write("size.txt", "3M\n")];
   model.plays(start, write("size.txt", "768K\n"), checkpoint("continue"), ...attempt, failure(401, "Bad key"));
   assert.equal((await scratch.run(["-p", '/loop-run --minimize "cat size.txt" --check true shrink'])).code, 2);
   scratch.write("notes.txt", "the user's");
@@ -64,4 +66,41 @@ onHosts("a resumed loop ends on its best files, with what the user did in the pa
   assert.match(stdout, /Taken back.*\n {2}size\.txt {2}\(iterations 2, 3\)\n\n/);
   assert.match(stdout, /^Loop 1 done: [^]*the number went from 1\.5 to 0\.75/);
   assert.deepEqual([scratch.read("size.txt"), scratch.read("notes.txt")], ["768K\n", "the user's"]);
+});
+
+onHosts("a resume takes nothing back that the user has built on, or whose snapshot is gone", {
+  hosts,
+  files: { "size.txt": "9\n" },
+}, async (scratch, model) => {
+  const cutShort = (name) => [write(`${name}.js`), write("size.txt", "7\n"), failure(401, "Bad key")];
+  model.plays(start, ...cutShort("a"));
+  await scratch.run(["-p", '/loop-run --minimize "cat size.txt" --check true shrink']);
+  scratch.write("size.txt", "8\n");
+  model.plays(...cutShort("b"));
+  await scratch.run(["--continue", "-p", "/loop-start"]);
+  rmSync(join(scratch.home, ".pi/agent/gearbox/snapshots"), { recursive: true });
+  model.plays(checkpoint("blocked"));
+  const { stdout } = await scratch.run(["--continue", "-p", "/loop-start"]);
+  assert.match(stdout, /^Loop 1 /);
+  assert.deepEqual(["a.js", "b.js"].filter((path) => scratch.read(path) === undefined), []);
+
+  model.plays(start, write("src/add.js", FIXED), done);
+  assert.match(
+    (await scratch.run(["--continue", "-p", '/loop-run --check "node --test" fix'])).stdout,
+    /^Loop 2 done: /,
+  );
+});
+
+onHosts("the user's edit of a test excuses nothing that the agent then does", {
+  hosts,
+  files: {
+    "test/add.test.js": `import { want } from "./fixtures/want.cjs";\n${TEST.replace("5);", "want);")}`,
+    "test/fixtures/want.cjs": "exports.want = 5;\n",
+  },
+}, async (scratch, model) => {
+  model.plays(start, checkpoint("blocked"));
+  await scratch.run(["-p", '/loop-run --check "node --test test/*.test.js" fix']);
+  scratch.write("test/add.test.js", `${scratch.read("test/add.test.js")}// A note.\n`);
+  model.plays(write("test/fixtures/want.cjs", "exports.want = -1;\n"), done, done);
+  assert.equal((await scratch.run(["--continue", "-p", "/loop-start"])).code, 3);
 });

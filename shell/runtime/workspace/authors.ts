@@ -1,7 +1,8 @@
 /** Tells the agent's changes from those of the user and the checks. */
 import type { Stretch } from "../../../core/loop/standing.ts";
 import type { Say } from "../../../core/proof/proof.ts";
-import { isWork } from "../../../core/proof/sides.ts";
+import { follow } from "../../../core/proof/reach.ts";
+import { isWork, sideFinder } from "../../../core/proof/sides.ts";
 import { historiesOf, ownVersions } from "../../../core/rewind/authors.ts";
 import { spansSince, type TreeState } from "../../../core/rewind/timeline.ts";
 import type { Edit } from "../../../core/snapshots/snapshot.ts";
@@ -12,12 +13,13 @@ export async function pathsChanged({ store }: Snapshots, { from, to }: Stretch):
 }
 
 /**
- * What the user has changed, as in a pause: the paths that only they changed, and a snapshot like `from` but with
- * their version of each file that the agent went on to change.
+ * What the user has changed, as in a pause: the source that only they changed, and a snapshot like `from` but with
+ * their version of each test, and of each file that the agent went on to change.
  */
 export async function usersPart(
   snapshots: Snapshots,
   { from, to }: Stretch,
+  testPaths: readonly string[],
 ): Promise<{ paths: string[]; from: string }> {
   const spans = spansSince(snapshots.marks(), from, () => true);
   if (spans.every(({ by }) => by !== "user")) return { paths: [], from };
@@ -25,7 +27,10 @@ export async function usersPart(
   for (const span of spans) edits.push(await snapshots.store.edits(span.from, span.to ?? to));
   const histories = historiesOf(spans, edits);
   const paths = [...histories].flatMap(([path, { authors }]) => authors === "user" ? [path] : []);
-  return { paths, from: await snapshots.store.blend(from, ownVersions(histories)) };
+  const sideOf = sideFinder({ reached: follow([], new Map()), testPaths });
+  const own = ownVersions(histories);
+  for (const path of paths) if (sideOf(path) !== "source") own.set(path, to);
+  return { paths: paths.filter((path) => !own.has(path)), from: await snapshots.store.blend(from, own) };
 }
 
 /**
@@ -48,13 +53,18 @@ export async function writtenByChecks(
   return [...changed];
 }
 
-/** Takes back the changes of a stretch, but not in a file that has changed again since. */
-export async function takeBack(snapshots: Snapshots, work: Stretch): Promise<{ paths: string[]; tree: TreeState }> {
+/** Takes back the changes of a stretch. If any of its files has changed again since, somebody has built on it, and all stay. */
+export async function takeBack(
+  snapshots: Snapshots,
+  work: Stretch,
+): Promise<{ paths: string[]; tree: TreeState } | undefined> {
   const { store } = snapshots;
-  const plan = await store.planRestore(work.from, await pathsChanged(snapshots, work));
-  const spared = new Set(await pathsChanged(snapshots, { from: work.to, to: plan.present }));
-  const changes = plan.changes.filter(({ path }) => !spared.has(path));
-  const { differing } = await store.restore(work.from, { present: plan.present, changes });
-  const paths = changes.map(({ path }) => path).filter((path) => !differing.includes(path));
+  if (!await store.has(work.from) || !await store.has(work.to)) return undefined;
+  const changed = await pathsChanged(snapshots, work);
+  const plan = await store.planRestore(work.from, changed);
+  const since = new Set(await pathsChanged(snapshots, { from: work.to, to: plan.present }));
+  if (changed.some((path) => since.has(path))) return undefined;
+  const { differing } = await store.restore(work.from, plan);
+  const paths = plan.changes.map(({ path }) => path).filter((path) => !differing.includes(path));
   return { paths, tree: await snapshots.mark() };
 }

@@ -103,9 +103,12 @@ export class Rounds {
     const [work, bench] = [{ from, to, say: { ...say, noWork }, aim, final: this.latest }, this.bench(effect, signal)];
     const baseline = first?.run === run && first.snapshot === from ? first.runs : undefined;
     const proofs = await this.proofsOf({ ...work, baseline }, bench);
-    if (!standing) return { type: "proofs_finished", run, proofs };
+    // Work that was only unproved cannot be proved once its snapshot is pruned, and must not hold up every later loop.
+    if (!standing || (standing.files.length === 0 && !await snapshots.store.has(standing.snapshot))) {
+      return { type: "proofs_finished", run, proofs };
+    }
     const files = [...standing.files];
-    for (const stretch of standing.unproved) files.push(...await pathsChanged(snapshots, stretch));
+    for (const stretch of standing.unproved) files.push(...await pathsChanged(snapshots, stretch).catch(() => []));
     const mayChange = [...say.mayChange ?? [], ...standing.mayChange];
     const earlier = await this.proofsOf(
       { ...work, from: standing.snapshot, say: { ...say, mayChange, keepGreen: true } },
@@ -134,7 +137,9 @@ export class Rounds {
   private async proofsOf(work: Omit<Work, "testPaths">, bench: Bench): Promise<Proof[]> {
     const { snapshots, driver } = this;
     const { paths = [], from = work.from } =
-      await usersPart(snapshots, work).catch((error) => void driver.fail(error)) ?? {};
+      await usersPart(snapshots, work, driver.state.modes.config.test_paths).catch((error) =>
+        void driver.fail(error)
+      ) ?? {};
     return prove(snapshots.store, {
       ...work,
       from,
