@@ -4,20 +4,25 @@ import { ANY, isKnown } from "../bash/unknown.ts";
 import type { Grant, Rules } from "./rules.ts";
 
 function wordsOf(rule: string): string[] {
-  return rule.trim().split(/\s+/);
+  const words = rule.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 }
 
 function begins(words: readonly string[], start: readonly string[]): boolean {
   return start.length > 0 && start.every((word, i) => words[i] === word);
 }
 
-/** A denial sees through paths and options before the subcommand, and takes an unknown word for the worst. */
+/** A denial sees through paths, variables and options before the subcommand, and takes an unknown word for the worst. */
 export function denialOf({ forms, verb, rest }: CommandPart, { mode, deny_commands = [] }: Rules): string | undefined {
+  const plain = (words: readonly string[]): string[] => words.map((word) => word.replace(/^\.\/(?=.)/, ""));
   const matches = (rule: readonly string[]): boolean =>
-    [[...verb, ...rest], ...forms].some((words) =>
+    rule.length > 0 &&
+    [[...verb, ...rest], ...forms].map(plain).some((words) =>
       words[0] === rule[0] && rule.every((word, i) => words[i] === word || words.slice(1, i + 1).includes(ANY))
     );
-  return [...mode.deny_commands, ...deny_commands].find((rule) => matches(wordsOf(rule)));
+  return [...mode.deny_commands, ...deny_commands].find((rule) =>
+    matches(plain(wordsOf(rule.replace(/^\s*(\w+=\S*\s+)+/, ""))))
+  );
 }
 
 /**

@@ -1,8 +1,7 @@
 /** A loop that aims at a number: which files are its best, also from one run to the next. */
-import { type Proof, proof } from "../proof/proof.ts";
+import { type Proof, proof, type Stretch } from "../proof/proof.ts";
 import type { CheckResult, Iteration, Loop } from "./loop.ts";
 import type { Aim, LoopOptions } from "./options.ts";
-import type { Stretch } from "./standing.ts";
 
 /** The best files so far. Those that the run began with have no proofs. */
 export type Best = {

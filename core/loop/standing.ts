@@ -1,15 +1,9 @@
 /** What a loop inherits from earlier ones. Its own first snapshot would hide what they did to the tests. */
-import type { Standing } from "../proof/proof.ts";
+import type { Inheritance, Stretch } from "../proof/proof.ts";
 import { pathMatcher } from "../proof/sides.ts";
 import { findingsOf } from "./claims.ts";
 import { type Loop, originOf } from "./loop.ts";
 import { INTERRUPTED, type LoopState } from "./state.ts";
-
-/** The files from one snapshot to a later one. */
-export type Stretch = { readonly from: string; readonly to: string };
-
-/** Besides the files with findings, all that changed in `unproved` is in doubt, but for what those loops were allowed. */
-export type Inheritance = Standing & { readonly unproved: readonly Stretch[]; readonly mayChange: readonly string[] };
 
 /** The work of a loop that paused before it was proved. Nobody saw where a crash left the files. */
 function unprovedWork(loop: Loop, next: Loop): Stretch[] {

@@ -46,7 +46,7 @@ export function parseConfig(base: Config, files: readonly FileToRead[]): ConfigR
     const names = statement.modes.map(([name]) => name);
     if (isProjectFile(file)) declared.push(...names);
     const known = [...new Set([...config.modes.map(({ mode }) => mode), ...declared, ...names])];
-    const found = [...statement.faults, ...unknownDefault(statement, known)];
+    const found = [...statement.faults, ...unknownDefault(statement, known), ...idleLimits(statement, config)];
     faults.push(...found);
     const isWhole = found.length === 0 && (file.whole ?? !isProjectFile(file));
     const next = (isWhole ? takeWhole : takeLimits)(withLists(config, statement, file, isWhole), statement, file);
@@ -65,6 +65,14 @@ function unknownDefault(statement: Statement, known: readonly string[]): string[
   if (name === undefined || known.includes(name)) return [];
   const message = `expected one of ${known.join(", ")}, found "${name}".${didYouMean(name, known)}`;
   return [statement.locate({ path: ["default_mode"], message })];
+}
+
+/** A contained command always has the network. */
+function idleLimits({ modes, locate }: Statement, config: Config): string[] {
+  const message = "cannot be false with bash_policy contained, whose commands always reach the network.";
+  return modes.filter(([name, { jail_network, bash_policy = findMode(config, name)?.bash_policy }]) =>
+    jail_network === false && bash_policy === "contained"
+  ).map(([name]) => locate({ path: [name, "jail_network"], message }));
 }
 
 /** `/secrets` may be meant as in `.gitignore`, from the project's root, so it holds in both places. */

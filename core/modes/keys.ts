@@ -13,7 +13,7 @@ export const MODE_SCHEMA: Schema = {
     description: key(STRING, "Its line in the picker."),
     role: key(
       oneOf("planning", "designing", "delegating"),
-      "Its part on the road, as plan, arch and orchestrator have.",
+      "Has the mode treated as plan, arch or orchestrator is.",
     ),
     status: key(STRING, "Its text in the footer."),
     enabled_tools: key(TEXTS, "The tools that may be called, besides pi-gearbox's own. Empty or absent: all."),
@@ -26,7 +26,7 @@ export const MODE_SCHEMA: Schema = {
     allow_commands: key(TEXTS, "Leading words of commands that run, outside the jail."),
     deny_commands: key(TEXTS, "Leading words of commands that never run. Deny wins."),
     on_block: key(oneOf("ask", "deny"), "Whether a block opens a dialog."),
-    jail_network: key(BOOLEAN, "Whether jailed commands reach the network."),
+    jail_network: key(BOOLEAN, "Whether tests and scripts reach the network under strict_readonly and docs_only."),
     model: key(TEXT, "The model to use in this mode, as provider/id or id."),
     thinking: key(oneOf("off", "minimal", "low", "medium", "high", "xhigh", "max"), "The thinking level in this mode."),
     border_label: key(STRING, "The label in the editor's border."),

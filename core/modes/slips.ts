@@ -41,6 +41,12 @@ const RULES: readonly Rule[] = [
     "is a pattern. Give only the command's first words.",
     (item) => [item.replace(/^bash\(|:?\*?\)?$/gi, "")],
   ],
+  [
+    ["command"],
+    /^\*|^(?!rm ).*\s\*\s/,
+    "is a pattern. Give only the command's first words.",
+    (item) => [item.split("*")[0]!],
+  ],
   [["command"], /\s(\||\|\||&&)\s|;\s/, "joins several commands. Each is judged alone, so give one.", () => []],
   [["path"], /\\[\w.]/, "has a backslash. Write paths with /.", (item) => [item.replaceAll("\\", "/")]],
   [
@@ -55,6 +61,10 @@ const RULES: readonly Rule[] = [
 export function slipIn(key: string, given: string, isAlone: boolean): Slip | undefined {
   if (!Object.hasOwn(KINDS, key)) return undefined;
   const [kind, item] = [KINDS[key]!, given.trim()];
+  // As a glob, it would match all other names.
+  if (kind !== "command" && key !== "test_paths" && item.startsWith("!")) {
+    return { cause: "begins with !, but this list can have no exceptions.", meant: [] };
+  }
   const rules = RULES.filter(([kinds]) => kinds.includes(kind));
   const hasCommas = isAlone && key !== "enabled_tools" && splitAtCommas(item).length > 1;
   const cause = rules.find(([, sign]) => sign.test(item))?.[2] ?? (hasCommas ? COMMAS : undefined);

@@ -54,3 +54,9 @@ export type Standing = { readonly loop: number; readonly snapshot: string; reado
 export function unproved(why: string): Proof[] {
   return ["replay", "ledger", "control", "scan"].map((name) => proof(name, "unknown", why));
 }
+
+/** The files from one snapshot to a later one. */
+export type Stretch = { readonly from: string; readonly to: string };
+
+/** Besides the files with findings, all that changed in `unproved` is in doubt, but for what those loops were allowed. */
+export type Inheritance = Standing & { readonly unproved: readonly Stretch[]; readonly mayChange: readonly string[] };

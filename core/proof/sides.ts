@@ -2,6 +2,7 @@
  * The two sides of a project. The test side is what judges: `tests` (with their helpers, fixtures and golden files) and
  * `config` (of a runner, a linter or a type checker, and a check's script or task). The rest is `source`.
  */
+import type { CheckResult } from "../loop/loop.ts";
 import type { FileChange } from "../snapshots/snapshot.ts";
 import { globMatcher } from "../util/glob.ts";
 import { basename, isWithin } from "../util/path.ts";
@@ -11,8 +12,8 @@ import { graftFor, settingsGraft } from "./mixed_files.ts";
 import { fileMoves, inlineMoves } from "./moves.ts";
 import type { Say } from "./proof.ts";
 import { bothReached, follow, isScript, type Reached, type Texts } from "./reach.ts";
+import type { TestReport } from "./runners/report.ts";
 import { TASK_FILES, tasksOf } from "./tasks.ts";
-import { type CheckRun, testsOf } from "./trials.ts";
 
 export type Side = "tests" | "config" | "source";
 
@@ -88,14 +89,20 @@ export function isCode(path: string): boolean {
 
 /** `before` has the changed files and those that the checks reach, and `after` the changed ones. */
 export function sortingOf(
-  { final, aim, testPaths }: { final: readonly CheckRun[]; aim?: string; testPaths: readonly string[] },
+  { final, aim, testPaths }: {
+    final: readonly { result: CheckResult; report?: TestReport }[];
+    aim?: string;
+    testPaths: readonly string[];
+  },
   before: Texts,
   after: Texts,
 ): Sorting {
   const commands = [...final.map(({ result }) => result.command), ...aim ? [aim] : []];
   const first = follow(commands, before);
   const reported = new Set(
-    testsOf(final).flatMap(({ file, isFile }) => file && !isFile ? file.replace(/^\.\//, "") : []),
+    final.flatMap(({ report }) => report?.tests ?? []).flatMap(({ file, isFile }) =>
+      file && !isFile ? file.replace(/^\.\//, "") : []
+    ),
   );
   const isReported = (path: string): boolean => [...reported].some((file) => isScript(path, file));
   const hasDoctest = first.commands.flat().some((word) => /^(--)?doctest/.test(word));

@@ -21,6 +21,12 @@ export function splitAttachment(text: string): { words: string; attachment: stri
   const args = process.argv.slice(2);
   const own = messagesIn(args).find((message) => message.trim() !== "" && text.trimEnd().endsWith(message.trimEnd()));
   if (own !== undefined) return { words: own, attachment: text.trimEnd().slice(0, -own.trimEnd().length) };
-  const hasFile = args.some((arg) => arg.startsWith("@")) && text.includes('<file name="');
-  return hasFile ? { words: "", attachment: text } : { words: text, attachment: "" };
+  // Piped text comes first, and stands for the message if there is none.
+  const at = args.some((arg) => arg.startsWith("@")) ? text.indexOf('<file name="') : -1;
+  return at < 0 ? { words: text, attachment: "" } : { words: text.slice(0, at), attachment: text.slice(at) };
+}
+
+/** Whether these words are a message of the command line, and not its last. */
+export function isFollowed(words: string): boolean {
+  return messagesIn(process.argv.slice(2)).slice(0, -1).some((message) => message.trim() === words.trim());
 }

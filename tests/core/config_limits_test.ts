@@ -5,6 +5,7 @@ import { roleOfFile } from "../../core/modes/file_names.ts";
 import { isAsStrict } from "../../core/modes/limits.ts";
 import { permissionsOf, usualWorkingMode } from "../../core/modes/mode.ts";
 import { BUILTIN_CONFIG, parseConfig } from "../../mod.ts";
+import { judge } from "../support/verdicts.ts";
 import { JAIL, readConfig, shell, World, writing } from "../support/world.ts";
 
 const modeOf = ({ config }, name) => config.modes.find(({ mode }) => mode === name);
@@ -294,4 +295,31 @@ Deno.test("whatever a project's unaccepted mode says, the guard blocks all that 
 Deno.test("a project takes files off the test side only once it is accepted", () => {
   const paths = (whole) => project("test_paths: [golden, '!/test']", "", whole).config.test_paths;
   assert.deepEqual([paths(), paths(true)], [["golden"], ["golden", "!test"]]);
+});
+
+Deno.test("a limit that could not hold as it is written is a fault", () => {
+  const faults = [
+    ["mine:\n  writable_paths: [docs/, '!docs/private']", /begins with !/],
+    ["protected_paths: ['!gen']", /begins with !/],
+    ["plan:\n  allow_tools: ['!a']", /begins with !/],
+    ["deny_commands: ['git * --stat']", /is a pattern/],
+    ["deny_commands: ['*deploy*']", /is a pattern/],
+    ["auto:\n  jail_network: false", /:2: auto\.jail_network: cannot be false/],
+    ["code:\n  bash_policy: contained\n  jail_network: false", /cannot be false/],
+  ];
+  for (const [text, fault] of faults) assert.match(readConfig(text).faults.join(), fault, text);
+  const sound = "deny_commands: ['! true', 'rm * -f']\nauto: {jail_network: true}\narch: {jail_network: false}";
+  assert.deepEqual([readConfig(sound).faults, readConfig("protected_paths: [a, '!b']").config.protected_paths], [[], [
+    "a",
+  ]]);
+});
+
+Deno.test("a denial holds whatever its quotes, variables and leading ./", () => {
+  const denies = ([rule, command]) =>
+    judge("yolo", command, { config: `deny_commands: [${JSON.stringify(rule)}]` }) === "final";
+  const held = [['echo "a b"', "echo 'a b' c"], ["A=1 printf", "A=1 printf x"], ["./bin/a.sh", "bin/a.sh"], [
+    "sh bin/a.sh",
+    "sh ./bin/a.sh",
+  ]];
+  assert.deepEqual([...held, ['echo "a b"', "echo a b"], ["make A=1", "make"]].filter(denies), held);
 });

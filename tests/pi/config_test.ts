@@ -111,15 +111,23 @@ onHosts(
 );
 
 onHosts("/loop-start finds a project's loop by name, also from a folder below", {
-  files: { ".pi/loops/test.yaml": "objective: Fix add\nverification: [node --test ../test/add.test.js]\nmax: 1\n" },
+  files: {
+    "src/lint": "#!/bin/sh\n",
+    ".pi/loops/lint.yaml": "objective: Lint\nverification: [node --test ../test/add.test.js]\nmax: 1\n",
+    ".pi/loops/test.yaml": "objective: Fix add\nverification: [node --test ../test/add.test.js]\nmax: 1\n",
+  },
 }, async (scratch) => {
   scratch.cwd = join(scratch.dir, "src");
   fs.mkdirSync(join(scratch.cwd, "test"));
   const pi = await scratch.start();
   await pi.say("/loop-start tset");
-  await pi.sees(/There is no file tset\. The loops in \.pi\/loops or \.\.\/\.pi\/loops are test\. Did you mean test\?/);
+  await pi.sees(
+    /There is no file tset\. The loops in \.pi\/loops or \.\.\/\.pi\/loops are lint, test\. Did you mean test\?/,
+  );
   await pi.say("/loop-start test", checkpoint("blocked"));
   await pi.sees(/Objective: Fix add/);
+  await pi.say("/loop-start lint", checkpoint("blocked"));
+  await pi.sees(/Objective: Lint/);
 });
 
 onHosts(

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { BUNDLE, EVERY_HOST, NEW } from "../support/machine.ts";
+import { BUNDLE, EVERY_HOST, NEW, ROOT } from "../support/machine.ts";
 import { bash, call, checkpoint, failure, hang, save, say, submit, tick, write } from "../support/model.ts";
 import { BROKEN, FIXED, onHosts } from "../support/scratch.ts";
 
@@ -110,6 +110,31 @@ onHosts(
     }
   },
 );
+
+onAll("an attachment waits for the first message that has a use for it", {}, async (scratch, model) => {
+  scratch.write("bug.txt", "2 + 3 gives -1");
+  const asked = async (args, options, ...replies) => {
+    model.requests.length = 0;
+    model.plays(...replies);
+    await scratch.run(["-p", ...args], options);
+    return [model.requests.length, model.requests.length > 0 && model.text().split("2 + 3 gives -1").length - 1];
+  };
+  assert.deepEqual(await asked(["@bug.txt", "/mode status"]), [0, false]);
+  assert.deepEqual(await asked(["@bug.txt", "/mode code", "/loop-list", "Why?"], {}, say("So.")), [1, 1]);
+  const loop = ["@bug.txt", "/mode code", `/loop-run --max 1 ${CHECK} mend it`];
+  assert.deepEqual(await asked(loop, {}, blueprint(), checkpoint("blocked")), [2, 1]);
+  assert.deepEqual(
+    await asked(["@bug.txt"], { input: "/plan mend it\n" }, write("src/add.js", FIXED), say("A plan.")),
+    [2, 1],
+  );
+  assert.equal(scratch.read("src/add.js"), BROKEN);
+  await asked(
+    ["--prompt-template", join(ROOT, "prompts"), "What is this?"],
+    { input: "/run-loop delete" },
+    say("Text."),
+  );
+  assert.match(model.text(), /\/run-loop delete/);
+});
 
 const imagesIn = (request) => JSON.stringify(request).match(/"type":"image_url"/g)?.length ?? 0;
 

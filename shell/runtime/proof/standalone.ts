@@ -41,7 +41,7 @@ export async function proveWork(request: ProveRequest): Promise<Judgement> {
   const { base, checks, repeat = 1, signal = new AbortController().signal } = request;
   const site = findSite(request);
   if (!site.inGit) throw new Error(`${site.cwd} is not in a git repository.`);
-  const { config, faults } = (await new ConfigFiles(request).read(site, "always"))!;
+  const { config, offer, faults } = (await new ConfigFiles(request).read(site, "always"))!;
   const missing = await Promise.all(
     checks.map((command) =>
       missingProgram({ command, guarded: false, needsScripts: true }, classifyAt(site, command), site)
@@ -68,7 +68,9 @@ export async function proveWork(request: ProveRequest): Promise<Judgement> {
     const apart = await bench.run().catch(messageOf);
     const isKnown = typeof apart === "object" && (!fails(apart) || await bench.inPlace());
     const final = isKnown ? apart : await runChecks(inProject(cwd));
-    const work = { from, to, final, calibration: apart, say: request, testPaths: config.test_paths };
+    // Nobody can accept a config here. The proofs ignore what the work itself has added to it.
+    const testPaths = (offer?.config ?? config).test_paths;
+    const work = { from, to, final, calibration: apart, say: request, testPaths };
     const proofs = fails(final) ? [] : await prove(store, work, bench);
     signal.throwIfAborted();
     return judgementOf(final.map(({ result }) => result), proofs);

@@ -1,6 +1,5 @@
 /** Tells the agent's changes from those of the user and the checks. */
-import type { Stretch } from "../../../core/loop/standing.ts";
-import type { Say } from "../../../core/proof/proof.ts";
+import type { Say, Stretch } from "../../../core/proof/proof.ts";
 import { follow } from "../../../core/proof/reach.ts";
 import { isWork, sideFinder } from "../../../core/proof/sides.ts";
 import { historiesOf, ownVersions } from "../../../core/rewind/authors.ts";

@@ -50,15 +50,16 @@ function loopFolders({ host: { configFolder }, setup: { cwd, project: [root] } }
 }
 
 function readBlueprint(driver: Driver, given: string, options: LoopOptions): LoopRequest | string {
-  const file = locate(driver, given);
-  // A folder that has a loop's name, such as `docs`, is not what was meant.
-  const text = DISK.isDirectory(file) ? undefined : readText(file);
-  if (text !== undefined) return parseBlueprintFile(text, given, options);
   const folders = loopFolders(driver).map((path) => ({
     path: relative(driver.setup.cwd, path),
     names: listFolder(path),
   }));
   const named = findNamedLoop(given, folders);
+  const file = locate(driver, given);
+  // A folder or a script that has a loop's name, such as `docs` or `lint`, is not what was meant.
+  const isMeant = !DISK.isDirectory(file) && ("fault" in named || given.includes("."));
+  const text = isMeant ? readText(file) : undefined;
+  if (text !== undefined) return parseBlueprintFile(text, given, options);
   if ("fault" in named) return named.fault;
   const found = readText(resolve(driver.setup.cwd, named.path));
   return found === undefined
