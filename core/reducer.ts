@@ -1,5 +1,5 @@
 /** What all reducers have in common. */
-import type { Progress } from "./approval/state.ts";
+import type { Progress } from "./approval/plan.ts";
 import type { Loop } from "./loop/loop.ts";
 import type { Config, Mode } from "./modes/mode.ts";
 import type { Effect } from "./protocol/effect.ts";

@@ -1,15 +1,15 @@
 /** The end of a build that is no loop: the plan's tests, the proofs, and the report. */
-import { findingsOf, paceOf } from "../loop/claims.ts";
+import { paceOf } from "../loop/claims.ts";
 import { type Check, checksOf } from "../loop/loop.ts";
 import { NO_OPTIONS } from "../loop/options.ts";
 import { type Config, isWorking } from "../modes/mode.ts";
 import { judgementOf } from "../proof/judgement.ts";
-import { EXIT_CODES } from "../proof/proof.ts";
+import { EXIT_CODES, findingsOf } from "../proof/proof.ts";
 import type { Effect } from "../protocol/effect.ts";
 import { adding, type EventOf, inform, type Output, raise, type Situation, type Step } from "../reducer.ts";
-import { sayOf } from "./plan.ts";
+import { type Progress, sayOf } from "./plan.ts";
 import { buildReport, failureText } from "./report.ts";
-import { type ApprovalState, isFinished, type Progress, record } from "./state.ts";
+import { type ApprovalState, isFinished, record } from "./state.ts";
 
 function reached(code: number): Output {
   return raise({ type: "outcome_reached", subject: "the build", code });

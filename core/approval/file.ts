@@ -20,13 +20,12 @@ import {
 import type { Holder } from "../rewind/timeline.ts";
 import { shortPath } from "../util/path.ts";
 import { sameJson } from "../util/text.ts";
-import { digestOf, keptTicks, type PlanFile, type PlanReading } from "./plan.ts";
+import { digestOf, keptTicks, type PlanFile, type PlanReading, type Progress } from "./plan.ts";
 import {
   type ApprovalState,
   latestId,
   openPlan,
   planAtHand,
-  type Progress,
   proseFault,
   prosePlan,
   record,

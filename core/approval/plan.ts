@@ -88,3 +88,20 @@ export type Build = {
   readonly results: readonly CheckResult[];
   readonly proofs: readonly Proof[];
 };
+
+/** The latest plan, and how far it has come. */
+export type Progress = Plan & {
+  /** Each revision has an id of its own, counted from 1 along the branch. */
+  readonly id: number;
+  readonly source: PlanSource;
+  readonly status: "pending" | "approved" | "closed";
+  /** The steps that are done, from 1. */
+  readonly ticked: readonly number[];
+  /** The files when it, or the plan that it revises, was approved. */
+  readonly baseline?: string;
+  /** It revises a plan that was being built. */
+  readonly isMidBuild?: boolean;
+  readonly file?: PlanFile;
+  /** How often ticks were taken away. */
+  readonly setbacks?: number;
+};

@@ -5,8 +5,8 @@ import { proofLines, resultLines } from "../proof/wording.ts";
 import { globMatcher } from "../util/glob.ts";
 import { absolute, isWithin, join, shortPath } from "../util/path.ts";
 import { counted, lines, listed, someOf } from "../util/text.ts";
-import { type Build, pathOfItem } from "./plan.ts";
-import { isFinished, type Progress } from "./state.ts";
+import { type Build, pathOfItem, type Progress } from "./plan.ts";
+import { isFinished } from "./state.ts";
 import { brief, passedOverIn } from "./wording.ts";
 
 /** A test for the paths that one of the plan's files means. It may be a folder or a glob, and have a remark after it. */

@@ -2,7 +2,7 @@
 import { sayOf } from "../approval/plan.ts";
 import type { Site } from "../guard/rules.ts";
 import { judgeDone } from "../proof/judgement.ts";
-import type { Finding, Outcome, Proof, Say } from "../proof/proof.ts";
+import { findingsOf, type Outcome, type Proof, type Say } from "../proof/proof.ts";
 import type { Effect } from "../protocol/effect.ts";
 import type { Situation } from "../reducer.ts";
 import { absolute, shortPath } from "../util/path.ts";
@@ -46,10 +46,6 @@ export function stepsToRecall(loop: Loop, situation: Situation): number[] {
 /** The file of `--report`, as a change to it is named. */
 export function reportPaths({ report }: LoopOptions, { cwd, home, project: [root] }: Site): string[] {
   return report === undefined ? [] : [shortPath(absolute(cwd, report.replace(/^~(?=\/)/, () => home)), root)];
-}
-
-export function findingsOf(proofs: readonly Proof[] = []): Finding[] {
-  return proofs.flatMap(({ findings }) => findings);
 }
 
 /** Each finding goes back to the agent once. A reviewer words its objections anew each time, so they count as one. */

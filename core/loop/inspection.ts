@@ -1,10 +1,10 @@
 /** Looking at a loop's work: its report, `/loop-diff` and `/loop-accept`. */
-import type { Outcome } from "../proof/proof.ts";
+import { findingsOf, type Outcome } from "../proof/proof.ts";
 import { findingLine, proofLines } from "../proof/wording.ts";
 import { adding, ask, complain, type EventOf, inform, type Output, type Situation, type Step } from "../reducer.ts";
 import { lines, oneLine, someOf } from "../util/text.ts";
 import { statusOf } from "./catalogue.ts";
-import { findingsOf, openStepsOf, reportPaths } from "./claims.ts";
+import { openStepsOf, reportPaths } from "./claims.ts";
 import { conclude } from "./ending.ts";
 import { originOf } from "./loop.ts";
 import { closingReport, headline, reportData, writeReport } from "./report.ts";

@@ -1,6 +1,6 @@
 /** What the user is told of a loop when an iteration or a run has ended. */
 import { adviceOn } from "../proof/judgement.ts";
-import { EXIT_CODES, type Outcome } from "../proof/proof.ts";
+import { EXIT_CODES, findingsOf, type Outcome } from "../proof/proof.ts";
 import { checkLine, findingLine, OUTCOME_NAMES, proofLines } from "../proof/wording.ts";
 import type { Effect } from "../protocol/effect.ts";
 import { FAILED } from "../session/exit_code.ts";
@@ -8,7 +8,6 @@ import type { ChangedLines } from "../snapshots/snapshot.ts";
 import { formatCost, formatTime, formatTokens } from "../util/format.ts";
 import { counted, lines, listed, oneLine, someOf } from "../util/text.ts";
 import { beats, bestIteration } from "./aim.ts";
-import { findingsOf } from "./claims.ts";
 import type { CheckResult, Iteration, Loop } from "./loop.ts";
 
 const VERSION = 1;

@@ -1,7 +1,6 @@
 /** What a loop inherits from earlier ones. Its own first snapshot would hide what they did to the tests. */
-import type { Inheritance, Stretch } from "../proof/proof.ts";
+import { findingsOf, type Inheritance, type Stretch } from "../proof/proof.ts";
 import { pathMatcher } from "../proof/sides.ts";
-import { findingsOf } from "./claims.ts";
 import { type Loop, originOf } from "./loop.ts";
 import { INTERRUPTED, type LoopState } from "./state.ts";
 

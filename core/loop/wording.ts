@@ -1,9 +1,9 @@
 /** What the model is told of a loop. Each thing is said once, and again only if it has left the context. */
+import { findingsOf } from "../proof/proof.ts";
 import { LOOP_INSTRUCTIONS } from "../modes/builtin.ts";
 import type { Notice, Notices } from "../notices/notice.ts";
 import { checkLine, findingLine } from "../proof/wording.ts";
 import { clip, digest, fenced, lines, listed, oneLine, someOf } from "../util/text.ts";
-import { findingsOf } from "./claims.ts";
 import { maxOf } from "./limits.ts";
 import { type CheckResult, checksOf, type Iteration, type Loop } from "./loop.ts";
 import type { RunBase, Underway } from "./run.ts";

@@ -60,3 +60,7 @@ export type Stretch = { readonly from: string; readonly to: string };
 
 /** Besides the files with findings, all that changed in `unproved` is in doubt, but for what those loops were allowed. */
 export type Inheritance = Standing & { readonly unproved: readonly Stretch[]; readonly mayChange: readonly string[] };
+
+export function findingsOf(proofs: readonly Proof[] = []): Finding[] {
+  return proofs.flatMap(({ findings }) => findings);
+}

@@ -1,17 +1,9 @@
 /** The moves from an iteration's checks, through the proofs, to the next iteration or the end. */
-import { paused, type Proof, proof, unproved } from "../../proof/proof.ts";
+import { findingsOf, paused, type Proof, proof, unproved } from "../../proof/proof.ts";
 import { reviewProof } from "../../proof/review.ts";
 import { andThen, inform, type Situation } from "../../reducer.ts";
 import { beats, filesOf, shortfall, withNumberAsControl } from "../aim.ts";
-import {
-  claimsDone,
-  findingsOf,
-  hasNewFindings,
-  outcomeOf,
-  proofRequest,
-  reviewRequest,
-  stepsToRecall,
-} from "../claims.ts";
+import { claimsDone, hasNewFindings, outcomeOf, proofRequest, reviewRequest, stepsToRecall } from "../claims.ts";
 import { budgetSpent, reasonToPause } from "../limits.ts";
 import { originOf } from "../loop.ts";
 import { iterationLine } from "../report.ts";
