@@ -75,8 +75,9 @@ export function noJail(mode: string, why: string): string {
 const ALLOW_IT = "If that is why it failed, the user can allow it with /mode allow <command>.";
 
 /** Many commands fail for reasons of their own, so the jails that deny little are named only with this in the output. */
-const DENIED =
-  /read-only file system|EROFS|not permitted|permission denied|resource busy|authenticat|credential|\b40[13]\b/i;
+const DENIED = /read-only file system|EROFS|not permitted|permission denied|resource busy/i;
+/** A passing run may well print these, in a test's name or a time. */
+const UNAUTHORIZED = /authenticat|credential|\b40[13]\b(?!\.\d)/i;
 
 export function jailNote(
   { discarded, kind }: NonNullable<EventOf<"tool_finished">["jailed"]>,
@@ -88,7 +89,7 @@ export function jailNote(
     const open = kind === "read" ? "the temp directory" : "the project, the temp directory and tools' caches";
     return lines(
       discarded.length > 0 && `[jail] These are protected, and were put back: ${names}.`,
-      DENIED.test(output) &&
+      (DENIED.test(output) || (failed && UNAUTHORIZED.test(output))) &&
         `[jail] This ran in a jail that lets it write only in ${open}, and not git's hooks or config. Credentials ` +
           `are hidden, and look empty. Only in a call by itself does a program see its own, and can git add a branch's ` +
           `upstream or a remote. ${ALLOW_IT}`,

@@ -1,7 +1,7 @@
 /** What the model is told of a loop. Each thing is said once, and again only if it has left the context. */
-import { findingsOf } from "../proof/proof.ts";
 import { LOOP_INSTRUCTIONS } from "../modes/builtin.ts";
 import type { Notice, Notices } from "../notices/notice.ts";
+import { findingsOf } from "../proof/proof.ts";
 import { checkLine, findingLine } from "../proof/wording.ts";
 import { clip, digest, fenced, lines, listed, oneLine, someOf } from "../util/text.ts";
 import { maxOf } from "./limits.ts";

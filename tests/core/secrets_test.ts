@@ -4,6 +4,7 @@ import { readGrants, writeGrants } from "../../core/guard/grants.ts";
 import { readTargets, withSecretNames } from "../../core/guard/secrets.ts";
 import { hiddenPaths, secretsToAskGit } from "../../core/guard/hiding.ts";
 import { placeholderIn, withoutSecrets } from "../../core/guard/screening.ts";
+import { jailNote } from "../../core/guard/wording.ts";
 import { callOf, diskOf, judge, NO_JAIL, rulesFor, searching, verdictOn } from "../support/verdicts.ts";
 import { SITE } from "../support/world.ts";
 
@@ -257,6 +258,7 @@ Deno.test("to load a .env and print the variables is to read it", () => {
     [...printing, ...quiet].filter((rest) => judge("code", `source .env; ${rest}`) === "block"),
     printing,
   );
+  assert.equal(judge("yolo", "source .env; env", { config: "deny_commands: x" }), "allow");
   assert.deepEqual([judge("code", "source a.sh; env"), verdictOn("code", "env; cat .env").fault.split(" would")[0]], [
     "allow",
     "`cat .env`",
@@ -360,4 +362,10 @@ Deno.test("the grep tool's result loses its lines from secrets", () => {
     ".env:1: K=1",
     "the user allowed this call",
   );
+});
+
+Deno.test("the jail is named for missing credentials only if the command failed for them", () => {
+  const isNamed = ([output, failed]) => jailNote({ discarded: [], kind: "contained" }, { output, failed }, true) !== "";
+  const named = [["HTTP 401", true], ["Authentication failed", true], ["Device or resource busy", false]];
+  assert.deepEqual([...named, ["duration_ms 401.5", true], ["ok 1 - authenticates", false]].filter(isNamed), named);
 });
