@@ -20,14 +20,14 @@ const IGNORES_CONTENT = ["grep", "log", "show", "branch", "rev-parse", "ls-files
  * code that could be anything. A `.env` is hidden only from a search in a line that just reads, so that tests can load it.
  */
 export function hiddenPaths(call: ToolCall, rules: Rules, disk: Disk): string[] {
-  const [{ site, mode, secret_paths = [] }, { command }] = [rules, call];
+  const [{ site, mode }, { command }] = [rules, call];
   if (!command || !isGuarded(mode)) return [];
   const programs = runsCode(command) ? [] : command.parts.map(({ verb }) => verb[0]);
   const isUsed = (users: string): boolean => users.split(" ").some((name) => programs.includes(name));
   return [
     ...storesOf(site).filter(({ users }) => !isUsed(users)).map(({ path }) => path),
     ...isUsed(SSH_USERS) ? [] : pathsIn(join(site.home, ".ssh"), disk).filter((path) => isSshKey(path, site)),
-    ...isUsed("git") ? [] : secret_paths.flatMap((glob) => matchesOf(glob, site, disk)),
+    ...isUsed("git") ? [] : listedSecrets(rules, disk),
     ...hiddenFromSearches(call),
   ].filter((path) => !isGrantedPath(path, rules, "secret"));
 }
@@ -47,10 +47,10 @@ export function hiddenFromSearches({ command, searched = [], tracked = [] }: Too
 
 /** The git pathspecs of the secrets that a line could hide from git. There are none if it has no git, or hides nothing. */
 export function secretsToAskGit({ command, searched = [] }: ToolCall, rules: Rules, disk: Disk): string[] {
-  const { site, mode, secret_paths = [] } = rules;
+  const { site, mode } = rules;
   if (!command?.parts.some(({ verb }) => verb[0] === "git") || !isGuarded(mode)) return [];
   const isSearch = onlyReads(command) && (searched.length > 0 || command.parts.some(isGitGrep));
-  const named = isSearch || runsCode(command) ? secret_paths.flatMap((glob) => matchesOf(glob, site, disk)) : [];
+  const named = isSearch || runsCode(command) ? listedSecrets(rules, disk) : [];
   return [
     ...isSearch ? [":(glob,icase)**/.env*"] : [],
     ...named.filter((path) => isWithin(path, site.project[0])).map((path) => `:(literal)${path}`),
@@ -72,8 +72,7 @@ export function misledGit(call: ToolCall, rules: Rules): { part: CommandPart; pa
 
 /** The secrets that a line's searches would come across. To find them costs less than the search itself. */
 export function secretsSearched(command: Classification, rules: Rules, disk: Disk): NonNullable<ToolCall["searched"]> {
-  const { site, mode, secret_paths = [] } = rules;
-  if (!isGuarded(mode)) return [];
+  if (!isGuarded(rules.mode)) return [];
   const searches = command.parts.filter(({ effect, verb, rest }) =>
     (effect === "read" || onlyReads(command)) &&
     (verb[0] !== "git" || verb[1] === "grep" || rest.includes("--no-index"))
@@ -85,7 +84,7 @@ export function secretsSearched(command: Classification, rules: Rules, disk: Dis
       tree,
     }))
   );
-  const named = trees.length > 0 ? secret_paths.flatMap((glob) => matchesOf(glob, site, disk)) : [];
+  const named = trees.length > 0 ? listedSecrets(rules, disk) : [];
   const isEnv = (path: string): boolean => isDotEnv(basename(path)) && !disk.isDirectory(path);
   return trees.flatMap(({ part, tree: { path: folder, names = [] } }) => {
     const isTaken = (path: string): boolean =>
@@ -107,6 +106,11 @@ function walk(path: string, depth: number, isWanted: (path: string) => boolean, 
   return names.filter((name) => !UNSEARCHED.includes(name)).flatMap((name) =>
     walk(join(path, name), depth - 1, isWanted, disk)
   );
+}
+
+/** The files and folders that `secret_paths` names. */
+function listedSecrets({ site, secret_paths = [] }: Rules, disk: Disk): string[] {
+  return secret_paths.flatMap((glob) => matchesOf(glob, site, disk));
 }
 
 function matchesOf(glob: string, site: Site, disk: Disk): string[] {

@@ -102,9 +102,13 @@ function dismissAll(state: GuardState): Step<GuardState> {
   return [{ ...state, queue: [], unsecured: state.unsecured.filter(({ check }) => check) }, verdicts];
 }
 
-function mayAsk(state: GuardState, verdict: Verdict, { setup, mode }: Situation): boolean {
-  return verdict.type === "block" && verdict.appeal === "ask" && setup.hasUI && mode.on_block === "ask" &&
-    !state.standDown;
+/** Whether the user would be asked about a verdict, if there were one to ask. */
+function isForUser(verdict: Verdict, { mode }: Situation): verdict is Block & { readonly appeal: "ask" } {
+  return verdict.type === "block" && verdict.appeal === "ask" && mode.on_block === "ask";
+}
+
+function mayAsk(state: GuardState, verdict: Verdict, situation: Situation): boolean {
+  return isForUser(verdict, situation) && situation.setup.hasUI && !state.standDown;
 }
 
 function decide(state: GuardState, id: string, verdict: Verdict, { mode }: Situation): Step<GuardState> {
@@ -142,10 +146,8 @@ function gate(state: GuardState, { id, call, check }: Asked, situation: Situatio
 
 /** With no UI no dialog opens, and a loop's report still has to name what would have been asked. */
 function leftForUser(asked: Asked, verdict: Verdict, situation: Situation): Output[] {
-  const { looping, setup, mode } = situation;
-  const isLeft = looping && !setup.hasUI && mode.on_block === "ask" && verdict.type === "block" &&
-    verdict.appeal === "ask";
-  return isLeft ? [raise({ type: "dialog_refused", title: blockDialog(asked, verdict, situation).title })] : [];
+  if (!situation.looping || situation.setup.hasUI || !isForUser(verdict, situation)) return [];
+  return [raise({ type: "dialog_refused", title: blockDialog(asked, verdict, situation).title })];
 }
 
 /** Judges the head of the queue afresh, since the last answer may have settled it too. */

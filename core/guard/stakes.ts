@@ -74,10 +74,10 @@ export function replacedBy({ tool, paths = [], command }: ToolCall, { mode, site
 }
 
 /** When one of the agent's calls ran. */
-export type Span = { readonly from: number; readonly to: number };
+export type CallTime = { readonly from: number; readonly to: number };
 
 /** Whether a file was made, and last changed, by the agent's calls. A file's clock is coarse, and lags a little. */
-export function isAgents(times: readonly number[], calls: readonly Span[]): boolean {
+export function isAgents(times: readonly number[], calls: readonly CallTime[]): boolean {
   return times.every((time) => calls.some(({ from, to }) => time >= from - 10 && time < to + 1));
 }
 

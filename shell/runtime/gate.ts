@@ -5,7 +5,7 @@ import { namedTargets } from "../../core/guard/file_tools.ts";
 import type { ToolCall } from "../../core/guard/rules.ts";
 import { placeholderIn } from "../../core/guard/screening.ts";
 import { readTargets } from "../../core/guard/secrets.ts";
-import { type Span, withIgnored } from "../../core/guard/stakes.ts";
+import { type CallTime, withIgnored } from "../../core/guard/stakes.ts";
 import type { Usage } from "../../core/loop/loop.ts";
 import { FILE_TOOLS } from "../../core/modes/mode.ts";
 import { filesAtRisk, needsFacts, screened, withSecrets } from "../../core/calls.ts";
@@ -21,7 +21,7 @@ export class Gate {
     string,
     { call: ToolCall; enclosure?: Enclosure; reports: number; from: number }
   >();
-  private readonly spans: Span[] = [];
+  private readonly ran: CallTime[] = [];
 
   constructor(private readonly performer: Performer) {}
 
@@ -47,7 +47,7 @@ export class Gate {
     const running = this.running.get(callId);
     if (!running) return {};
     this.running.delete(callId);
-    this.spans.push({ from: running.from, to: Date.now() });
+    this.ran.push({ from: running.from, to: Date.now() });
     this.performer.countChildren();
     if (used && running.reports === this.performer.children.lines) {
       this.performer.driver.send({ type: "usage_reported", ...used });
@@ -78,7 +78,7 @@ export class Gate {
     const paths = filesAtRisk(state, call);
     if (paths.length === 0) return call;
     const { usersIgnored } = await import("./workspace/ignored_files.ts");
-    return withIgnored(call, await usersIgnored(paths, this.spans, setup));
+    return withIgnored(call, await usersIgnored(paths, this.ran, setup));
   }
 
   private async describe(tool: string, input: Readonly<Record<string, unknown>>): Promise<ToolCall> {

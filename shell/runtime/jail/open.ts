@@ -24,7 +24,7 @@ export interface Way extends Recipe {
   readonly objects: LooseObjects;
   /** The temp directories in the project that git ignores. Asking git for each command would take too long. */
   readonly ignoredTemps: readonly string[];
-  /** The hooks and config files that git's config names, which no jailed command can change. */
+  /** The hooks and config files that git's config names, which no jailed script can change. */
   readonly gitControls: readonly string[];
 }
 

@@ -3,12 +3,19 @@ import type { Say, Stretch } from "../../../core/proof/proof.ts";
 import { follow } from "../../../core/proof/reach.ts";
 import { isWork, sideFinder } from "../../../core/proof/sides.ts";
 import { historiesOf, ownVersions } from "../../../core/rewind/authors.ts";
-import { spansSince, type TreeState } from "../../../core/rewind/timeline.ts";
+import { type Span, spansSince, type TreeState } from "../../../core/rewind/timeline.ts";
 import type { Edit } from "../../../core/snapshots/snapshot.ts";
 import type { Snapshots } from "./snapshots.ts";
 
 export async function pathsChanged({ store }: Snapshots, { from, to }: Stretch): Promise<string[]> {
   return from === to ? [] : (await store.changes(from, to)).map(({ path }) => path);
+}
+
+/** The edits of each span. One that is still open ends at `end`. */
+export async function editsIn({ store }: Snapshots, spans: readonly Span[], end: string): Promise<Edit[][]> {
+  const edits: Edit[][] = [];
+  for (const { from, to } of spans) edits.push(await store.edits(from, to ?? end));
+  return edits;
 }
 
 /**
@@ -22,9 +29,7 @@ export async function usersPart(
 ): Promise<{ paths: string[]; from: string }> {
   const spans = spansSince(snapshots.marks(), from, () => true);
   if (spans.every(({ by }) => by !== "user")) return { paths: [], from };
-  const edits: Edit[][] = [];
-  for (const span of spans) edits.push(await snapshots.store.edits(span.from, span.to ?? to));
-  const histories = historiesOf(spans, edits);
+  const histories = historiesOf(spans, await editsIn(snapshots, spans, to));
   const paths = [...histories].flatMap(([path, { authors }]) => authors === "user" ? [path] : []);
   const sideOf = sideFinder({ reached: follow([], new Map()), testPaths });
   const own = ownVersions(histories);

@@ -13,8 +13,8 @@ import type { Span, TreeState } from "../../../core/rewind/timeline.ts";
 import { editsWithTimes, type Evidence, expectedStamps } from "../../../core/rewind/uncopied.ts";
 import { among, isRules } from "../../../core/snapshots/coverage.ts";
 import { withinCount } from "../../../core/snapshots/limits.ts";
-import type { Edit } from "../../../core/snapshots/snapshot.ts";
 import { listed } from "../../../core/util/text.ts";
+import { editsIn } from "./authors.ts";
 import type { Snapshots } from "./snapshots.ts";
 
 export async function listRewind(snapshots: Snapshots, to: Destination, spans: readonly Span[]): Promise<Listing> {
@@ -24,11 +24,9 @@ export async function listRewind(snapshots: Snapshots, to: Destination, spans: r
   }
   const { snapshot: now, leftOut = [], error } = await snapshots.take();
   if (!now) throw new Error(`Nothing was changed, as no snapshot could be taken first: ${error}`);
-  const edits: Edit[][] = [];
-  for (const span of spans) edits.push(await store.edits(span.from, span.to ?? now));
   const evidence: Evidence = {
     spans,
-    edits,
+    edits: await editsIn(snapshots, spans, now),
     differences: await store.edits(now, to.snapshot),
     expected: expectedStamps(spans, store.stamps(now)),
     leftOut: pathsOf(leftOut),
